@@ -16,10 +16,10 @@ __all__ = ["Dice", "Distribution", "Roll", "fair_dice", "odds", "pool_odds", "ro
 
 def odds(expression: str) -> "Distribution":
     """The exact distribution of notation such as `5D+2`, `4d6kh3` or `4d6+1d6!`."""
-    from holodice.dice.distribution import Distribution
+    import holodice.dice.distribution as distribution
 
     notation = parse(expression)
-    return Distribution(notation.pools, notation.modifier)
+    return distribution.Distribution(notation.pools, notation.modifier)
 
 
 def __getattr__(name: str) -> object:

@@ -10,7 +10,7 @@ from operator import add, mul, sub
 from holodice.refusal import Refused
 
 MAX_TOTALS = 20_000
-MAX_STEPS = 5_000_000
+MAX_STEPS = 10_000_000
 
 
 def afford(totals: int, steps: int, bits: int) -> None:
@@ -30,17 +30,28 @@ def summed(count: int, sides: int) -> list[int]:
     """
     span = count * (sides - 1)
     weights = [0] * sides + [1]
+    weight = 1
     for k in range(span // 2):
-        weights.append(
-            (
-                (k + count) * weights[-1]
-                + (k + 1 - sides - count * sides) * weights[-sides]
-                + (span + sides - k) * weights[-sides - 1]
-            )
-            // (k + 1)
-        )
+        weight = (
+            (k + count) * weight
+            + (k + 1 - sides - count * sides) * weights[k + 1]
+            + (span + sides - k) * weights[k]
+        ) // (k + 1)
+        weights.append(weight)
     half = weights[sides:]
     return half + half[: (span + 1) // 2][::-1]
+
+
+def mixed(dice: dict[int, int]) -> list[int]:
+    """The weights of dice of any sizes, given as {sides: count}."""
+    weights: list[int] = []
+    for sides in sorted(dice, key=dice.__getitem__, reverse=True) if len(dice) > 1 else dice:
+        if weights:
+            for _ in range(dice[sides]):
+                weights = with_die(weights, sides)
+        else:
+            weights = summed(dice[sides], sides)  # The quick way can serve one size: the most numerous.
+    return weights or [1]
 
 
 def with_die(weights: list[int], sides: int) -> list[int]:

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from fractions import Fraction
 from functools import cached_property, lru_cache
 from itertools import pairwise
+from math import lcm
 
 from holodice.dice import counting, explosions
 from holodice.dice.notation import MAX_DICE, Pool
@@ -26,23 +27,26 @@ class Distribution:
         self._added: explosions.Runs = ()
         self._subtracted: explosions.Runs = ()
         self._low = self._high = modifier  # The finite part's range.
+        self._dice = self._bits = 0
         for pool in pools:
             self._include(pool)
         self._afford()
+        self._counted: list[int] = []
+        self._cases: list[explosions.Case] = []
 
     def exactly(self, total: int) -> Fraction:
         return self.at_most(total) - self.at_most(total - 1)
 
     def at_least(self, total: int) -> Fraction:
-        return 1 - self.at_most(total - 1)
+        below, ways = self._at_most(total - 1)
+        return Fraction(ways - below, ways)
 
     def at_most(self, total: int) -> Fraction:
-        first, *others = [case.at_most(total) for case in self._cases]
-        return sum(others, first)
+        return Fraction(*self._at_most(total))
 
     @cached_property
     def mean(self) -> Fraction:
-        weights = self._weights
+        weights = self._weights()
         mean = Fraction(sum(total * weight for total, weight in enumerate(weights, self._low)), sum(weights))
         for sign, runs in ((1, self._added), (-1, self._subtracted)):
             mean += sum(Fraction(sign * sides, sides - 1) for sides in runs)
@@ -51,8 +55,9 @@ class Distribution:
     def items(self) -> list[tuple[int, Fraction]]:
         """Each possible total and its chance, from the lowest up, short of `left_out` if dice explode."""
         if not (self._added or self._subtracted):
-            ways = sum(self._weights)
-            return [(total, Fraction(weight, ways)) for total, weight in enumerate(self._weights, self._low)]
+            weights = self._weights()
+            ways = sum(weights)
+            return [(total, Fraction(weight, ways)) for total, weight in enumerate(weights, self._low)]
         low, high = self._listed
         steps = pairwise(map(self.at_most, range(low - 1, high + 1)))
         return [(total, upto - below) for total, (below, upto) in enumerate(steps, low) if upto != below]
@@ -99,44 +104,46 @@ class Distribution:
             self._kept.append(pool)
         else:
             self._plain[sides] = self._plain.get(sides, 0) + pool.count
-        least, most = (1, sides) if pool.sign > 0 else (-sides, -1)
-        self._low += pool.keep * least
-        self._high += pool.keep * most
+        self._low += pool.keep if pool.sign > 0 else -pool.keep * sides
+        self._high += pool.keep * sides if pool.sign > 0 else -pool.keep
+        self._dice += pool.count
+        self._bits += pool.count * sides.bit_length()
 
     def _afford(self) -> None:
-        """Estimate the work of `_weights` and `_cases`, and refuse now if it is too much."""
-        dice = bits = 0
-        for pool in self._pools:
-            dice += pool.count
-            bits += pool.count * pool.sides.bit_length()
-        if dice > 2 * MAX_DICE:  # Any roll can be set against any other.
+        """Estimate the work of counting, and refuse now if it is too much."""
+        if self._dice > 2 * MAX_DICE:  # Any roll can be set against any other.
             raise Refused(f"Exact odds cover at most {2 * MAX_DICE:,} dice in all; ask about fewer.")
-        totals = self._high - self._low + 1
-        steps = totals * (1 + sum(self._plain.values()) - max(self._plain.values(), default=0))
+        totals = steps = self._high - self._low + 1
+        if len(self._plain) > 1:
+            steps += totals * (sum(self._plain.values()) - max(self._plain.values()))
         for pool in self._kept:
             size = pool.keep * pool.sides
             steps += size * (size // 4 + 50 + max(totals - size, 0))
-        counting.afford(totals, steps, bits)
+        counting.afford(totals, steps, self._bits)
         if self._added and self._subtracted:
             explosions.afford_split(totals, self._added, self._subtracted)
 
-    @cached_property
     def _weights(self) -> list[int]:
         """The finite part: everything but the runs of exploding dice."""
-        *others, largest = sorted((count, sides) for sides, count in self._plain.items()) or [(0, 1)]
-        weights = counting.summed(*largest)
-        for count, sides in others:
-            for _ in range(count):
-                weights = counting.with_die(weights, sides)
+        if self._counted:
+            return self._counted
+        weights = counting.mixed(self._plain)
         for pool in self._kept:
             kept = counting.highest(pool.count, pool.sides, pool.keep)
             # Keeping the lowest dice mirrors the weights, and so does subtracting them.
             weights = counting.combined(weights, kept if pool.highest == (pool.sign > 0) else kept[::-1])
+        self._counted = weights
         return weights
 
-    @cached_property
-    def _cases(self) -> list[explosions.Case]:
-        return explosions.split(self._low, self._weights, self._added, self._subtracted)
+    def _at_most(self, total: int) -> tuple[int, int]:
+        """A numerator and a denominator: a Fraction takes as long to build as a small pool does to count."""
+        if not self._cases:
+            self._cases = explosions.split(self._low, self._weights(), self._added, self._subtracted)
+        if len(self._cases) == 1:
+            return self._cases[0].at_most(total)
+        chances = [case.at_most(total) for case in self._cases]
+        common = lcm(*(ways for _, ways in chances))
+        return sum(count * (common // ways) for count, ways in chances), common
 
     @cached_property
     def _listed(self) -> tuple[int, int]:

@@ -10,7 +10,7 @@ from fractions import Fraction
 from itertools import accumulate
 from math import gcd, lcm, prod
 
-from holodice.dice.counting import MAX_TOTALS, afford, combined
+from holodice.dice.counting import afford, combined
 
 Runs = tuple[int, ...]
 
@@ -22,6 +22,8 @@ class Case:
     A roll may be split into several `cases`, which share the limit on work.
     """
 
+    __slots__ = ("_cases", "_runs", "_sign", "_start", "_unrolled", "_ways", "_weights")
+
     def __init__(self, low: int, weights: list[int], ways: int, runs: Runs, sign: int, cases: int) -> None:
         self._start = low if sign > 0 else low + len(weights) - 1
         self._weights = weights[::sign]
@@ -31,29 +33,31 @@ class Case:
         self._cases = cases
         self._unrolled = ([] if runs else list(accumulate(self._weights)), ways)
 
-    def at_most(self, total: int) -> Fraction:
-        """The chance of this case coming up, with `total` or less."""
+    def at_most(self, total: int) -> tuple[int, int]:
+        """The chance of this case coming up with `total` or less, as a numerator and a denominator."""
         if self._sign > 0:
-            return self._within(total - self._start)
-        return Fraction(sum(self._weights), self._ways) - self._within(self._start - total - 1)
+            return self._nearest(total - self._start + 1)
+        above, ways = self._nearest(self._start - total)
+        return sum(self._weights) * (ways // self._ways) - above, ways
 
-    def _within(self, distance: int) -> Fraction:
+    def _nearest(self, totals: int) -> tuple[int, int]:
+        """The chance of the first `totals` totals, going the way of the runs."""
+        if totals <= 0:
+            return 0, self._ways
         running, ways = self._unrolled
-        if distance < 0:
-            return Fraction(0)
-        if not self._runs:
-            distance = min(distance, len(running) - 1)
-        elif distance >= len(running):
-            # Doubling spares a series of rising questions from starting again each time.
-            length = max(distance + 1, min(2 * len(running), MAX_TOTALS))
-            running, ways = self._unrolled = self._unroll(length)
-        return Fraction(running[distance], ways)
+        if totals > len(running):
+            if not self._runs:
+                return running[-1], ways
+            bits = self._ways.bit_length() + sum(
+                totals // sides * sides.bit_length() for sides in set(self._runs)
+            )
+            afford(totals, totals * len(self._runs) * self._cases, bits)
+            # Going further spares a series of rising questions from starting again each time.
+            running, ways = self._unrolled = self._unroll(max(totals, len(running) * 3 // 2))
+        return running[totals - 1], ways
 
     def _unroll(self, length: int) -> tuple[list[int], int]:
-        depths = {sides: length // sides for sides in self._runs}
-        bits = self._ways.bit_length() + sum(sides.bit_length() * depth for sides, depth in depths.items())
-        afford(length, length * len(self._runs) * self._cases, bits)
-        scale = prod(sides**depth for sides, depth in depths.items())  # Makes each division below exact.
+        scale = prod(sides ** (length // sides) for sides in set(self._runs))  # Makes each division exact.
         stops = scale * prod(sides - 1 for sides in self._runs)
         weights = [weight * stops for weight in self._weights[:length]]
         weights += [0] * (length - len(weights))
@@ -88,7 +92,10 @@ def afford_split(totals: int, added: Runs, subtracted: Runs) -> None:
     alike = len({*added, *subtracted}) == 1  # Then each case has just one lead.
     racing = len(added) * len(subtracted) * turns * (1 if alike else (runs - 2) * width + 1)
     shifting = runs * totals * (1 if alike else (runs - 1) * width)
-    afford(totals, 50 * racing + shifting, runs * turns * width.bit_length())  # Fractions are slow.
+    unrolling = runs * totals * max(len(added), len(subtracted)) // 2  # For a question about the middle.
+    afford(
+        totals, 50 * racing + shifting + unrolling, runs * turns * width.bit_length()
+    )  # Fractions are slow.
 
 
 def _races(added: Runs, subtracted: Runs) -> dict[tuple[int, int], dict[int, Fraction]]:

@@ -51,14 +51,17 @@ class Pool:
 class Notation:
     """A parsed roll. `working` is its sum as typed, with a `%s` in the place of each pool."""
 
-    __slots__ = ("expression", "label", "modifier", "pools", "working")
+    __slots__ = ("expression", "label", "modifier", "plain", "pools", "working")
 
-    def __init__(self, expression: str, label: str, pools: list[Pool], modifier: int, working: str) -> None:
+    def __init__(
+        self, expression: str, label: str, pools: list[Pool], modifier: int, working: str, plain: bool
+    ) -> None:
         self.expression = expression
         self.label = label
         self.pools = pools
         self.modifier = modifier
         self.working = working
+        self.plain = plain  # No die explodes or is dropped.
 
 
 @lru_cache(maxsize=512)
@@ -71,7 +74,8 @@ def parse(text: str) -> Notation:
     pools = []
     expression = working = ""
     modifier = dice = end = 0
-    while term := _TERM.match(text, end):
+    plain = True
+    while end < len(text) and (term := _TERM.match(text, end)):
         typed_sign, count, sides, explodes, selector, selected, number = term.groups()
         if end and not typed_sign:
             break
@@ -88,6 +92,7 @@ def parse(text: str) -> Notation:
             pool, tidy = _pool(sign, count, sides, explodes, selector, selected)
             pools.append(pool)
             dice += pool.count
+            plain = plain and not (explodes or selector)
             expression += symbol + tidy
             working += f" {symbol} %s"
 
@@ -98,7 +103,7 @@ def parse(text: str) -> Notation:
     working = working[3:] if expression[0] == "+" else "-" + working[3:]
     expression = expression.removeprefix("+")
     label = _label(text[end:], expression) if end < len(text) else ""
-    return Notation(expression, label, pools, modifier, working)
+    return Notation(expression, label, pools, modifier, working, plain)
 
 
 def _pool(

@@ -52,7 +52,8 @@ class Roll:
 
     def __str__(self) -> str:
         notation = self._notation
-        working = notation.working % tuple(map(_show, notation.pools, self._throws))
+        shown = self._throws if notation.plain else map(_show, notation.pools, self._throws)
+        working = notation.working % tuple(shown)
         if notation.label:
             return f"{notation.expression} {notation.label}: {working} = {self.total}"
         return f"{notation.expression}: {working} = {self.total}"

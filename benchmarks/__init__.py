@@ -1,0 +1,1 @@
+"""Speed, measured beside other tools. Each module has `run()` and runs as `python -m benchmarks.NAME`."""

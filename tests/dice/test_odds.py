@@ -1,0 +1,167 @@
+from collections import Counter
+from fractions import Fraction
+from itertools import product
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+from icepool import d
+
+from holodice import Refused, odds, roll
+from holodice.dice import Distribution, pool_odds
+
+
+def enumerated(expression):
+    """The distribution found by rolling the expression with every possible set of faces."""
+    sides = [sides for sides, _, _ in roll(expression).dice]
+    totals = Counter()
+    for faces in product(*(range(1, each + 1) for each in sides)):
+        totals[roll(expression, lambda _, waiting=iter(faces): next(waiting)).total] += 1  # noqa: B008
+    return [(total, Fraction(ways, totals.total())) for total, ways in sorted(totals.items())]
+
+
+def assert_matches_rolling(expression):
+    found, expected = odds(expression), enumerated(expression)
+    assert found.items() == expected
+    assert found.left_out == 0
+    assert found.mean == sum(total * chance for total, chance in expected)
+    for n in range(expected[0][0] - 2, expected[-1][0] + 3):
+        assert found.exactly(n) == dict(expected).get(n, 0)
+        assert found.at_most(n) == sum(chance for total, chance in expected if total <= n)
+        assert found.at_least(n) == sum(chance for total, chance in expected if total >= n)
+
+
+@pytest.mark.parametrize(("count", "sides"), list(product(range(1, 5), range(1, 6))))
+def test_every_small_pool_matches_rolling(count, sides):
+    assert_matches_rolling(f"{count}d{sides}")
+    for selector, number in product(["kh", "kl", "dh", "dl"], range(1, count)):
+        assert_matches_rolling(f"{count}d{sides}{selector}{number}")
+
+
+terms = st.tuples(
+    st.sampled_from("+-"), st.sampled_from(["7", "d1", "d2", "D", "2d3", "2d4kh1", "2d3kl1", "3d2dl1"])
+)
+
+
+@settings(derandomize=True, max_examples=60, deadline=None)
+@given(st.lists(terms, max_size=3))
+def test_sums_and_differences_match_rolling(terms):
+    assert_matches_rolling("d3" + "".join(sign + term for sign, term in terms))
+
+
+@pytest.mark.parametrize(
+    ("expression", "die"),
+    [
+        ("100D", lambda: 100 @ d(6)),
+        ("31D+2-17D", lambda: 31 @ d(6) + 2 - 17 @ d(6)),
+        ("d%+10-d%", lambda: d(100) + 10 - d(100)),
+        ("9d4+7d8-3d20", lambda: 9 @ d(4) + 7 @ d(8) - 3 @ d(20)),
+        ("20d6kh7", lambda: d(6).highest(20, 7)),
+        ("12d10dh3-5d20kh2+2D", lambda: d(10).lowest(12, 9) - d(20).highest(5, 2) + 2 @ d(6)),
+    ],
+)
+def test_large_pools_match_icepool(expression, die):
+    die = die()
+    assert odds(expression).items() == list(zip(die.outcomes(), die.probabilities(), strict=True))
+
+
+def exploding(sides):
+    return d(sides).explode(depth=45)
+
+
+@pytest.mark.parametrize(
+    ("expression", "die"),
+    [
+        ("1d6!", lambda: exploding(6)),
+        ("3d2!", lambda: 3 @ exploding(2)),
+        ("4d6+1d6!", lambda: 4 @ d(6) + exploding(6)),
+        ("3d6+1d6!-4D", lambda: 3 @ d(6) + exploding(6) - 4 @ d(6)),
+        ("2d4!+1d6!+3d4kh2", lambda: 2 @ exploding(4) + exploding(6) + d(4).highest(3, 2)),
+    ],
+)
+def test_exploding_dice_are_exact_either_way_up(expression, die):
+    found, die = odds(expression), die()  # icepool's cut-off lies beyond every total asked about.
+    for n in range(-25, 70):
+        assert found.at_least(n) == (-found).at_most(-n) == die.probability(">=", n)
+        assert found.exactly(n) == (-found).exactly(-n) == die.probability(n)
+
+
+def test_a_far_threshold_is_exact():
+    assert odds("1d6!").at_least(200) == Fraction(1, 6) ** 33 * Fraction(5, 6)
+    assert odds("1d6!").exactly(6000) == 0
+    assert odds("1d6!").exactly(6001) == Fraction(1, 6) ** 1001
+
+
+def test_exploding_against_exploding_is_exact():
+    contest = odds("1d6!") - odds("1d6!")
+    assert contest.exactly(0) == Fraction(5, 36) / (1 - Fraction(1, 36))
+    assert contest.at_least(1) == contest.at_most(-1) == Fraction(3, 7)
+
+
+@pytest.mark.parametrize(
+    ("expression", "die"),
+    [
+        ("3D+1D!-2D-1D!", lambda: 3 @ d(6) + exploding(6) - 2 @ d(6) - exploding(6)),
+        ("3d4!-2d4!", lambda: 3 @ exploding(4) - 2 @ exploding(4)),
+        ("1d4!-1d6!", lambda: exploding(4) - exploding(6)),
+        ("1d5!+1d3!-1d4!-1d7!+2", lambda: exploding(5) + exploding(3) - exploding(4) - exploding(7) + 2),
+    ],
+)
+def test_exploding_against_exploding_is_the_limit_of_icepool(expression, die):
+    found, die = odds(expression), die()
+    for n in range(-40, 40):
+        assert abs(found.at_least(n) - die.probability(">=", n)) < 1e-20
+    assert abs(found.mean - die.mean()) < 1e-18
+
+
+@pytest.mark.parametrize("expression", ["1d6!", "1d2!", "4D-2d6!", "2d6!-1d4!", "1d100!", "100d6!"])
+def test_items_and_left_out_account_for_everything(expression):
+    found = odds(expression)
+    items = found.items()
+    assert 0 < found.left_out < 1e-12
+    assert sum(chance for _, chance in items) + found.left_out == 1
+    assert items == sorted(items)
+    assert all(0 < chance == found.exactly(total) for total, chance in items)
+
+
+def test_arithmetic_matches_notation():
+    assert (odds("3D") + odds("2d4kh1") - 2).items() == odds("3D+2d4kh1-2").items()
+    assert (10 - odds("3d4kh2+1")).items() == odds("9-3d4kh2").items()
+    assert sum([odds("D"), odds("2D"), odds("5")]).items() == odds("3D+5 with a label").items()
+    assert isinstance(odds("D"), Distribution)
+    with pytest.raises(TypeError):
+        odds("D") + 0.5
+
+
+def test_pool_odds():
+    assert pool_odds(4, 2).items() == odds("4D+2").items()
+    assert pool_odds(4, -1, wild=True).items() == odds("3D+1D!-1").items()
+    assert pool_odds(1, wild=True).items() == odds("1D!").items()
+    assert pool_odds(0, 2).items() == pool_odds(0, 2, wild=True).items() == [(2, 1)]
+    with pytest.raises(Refused):
+        pool_odds(-1)
+
+
+@pytest.mark.parametrize(
+    ("question", "limit"),
+    [
+        (lambda: odds("1000d100"), "20,000 different totals"),
+        (lambda: odds("150d100") - odds("150d100"), "20,000 different totals"),
+        (lambda: odds("1d6!").at_least(10**9), "20,000 different totals"),
+        (lambda: odds("-1d6!").at_least(-(10**9)), "20,000 different totals"),
+        (lambda: odds("1000d6kh999"), "10,000,000 steps"),
+        (lambda: odds("500d20") + odds("500d19"), "10,000,000 steps"),
+        (lambda: odds("500d6!-500d4!"), "10,000,000 steps"),
+        (lambda: odds("1000d6!").at_least(15_000), "10,000,000 steps"),
+        (lambda: pool_odds(10**9, wild=True), "2,000 dice"),
+    ],
+)
+def test_a_question_too_large_names_the_limit(question, limit):
+    with pytest.raises(Refused, match=limit):
+        question()
+
+
+def test_the_largest_pools_can_be_opposed():
+    contest = odds("1000D") - odds("1000D")
+    assert contest.at_least(1) == contest.at_most(-1) == (1 - contest.exactly(0)) / 2
+    assert contest.at_least(10**9) == contest.at_most(-(10**9)) == 0
