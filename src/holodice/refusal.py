@@ -3,3 +3,9 @@ class Refused(Exception):
 
     The message is one sentence for the user, with the cause and the remedy.
     """
+
+
+def refuse(reason: str) -> None:
+    """For rules that give their objection as text, so that offers can ask without raising."""
+    if reason:
+        raise Refused(reason)

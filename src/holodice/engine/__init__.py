@@ -1,0 +1,1 @@
+"""Commands, open rolls, offers and views: what every rule set shares. No I/O, and no rule of either game."""

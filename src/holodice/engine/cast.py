@@ -1,0 +1,222 @@
+"""Commands that add, change and remove characters, in every system."""
+
+import copy
+import re
+from collections.abc import Mapping
+from typing import Annotated, Any
+
+from holodice.engine.commands import Arg, Command, Given
+from holodice.engine.names import plain, read_name
+from holodice.engine.play import Play
+from holodice.engine.rounds import ALL, from_turn, give_turn
+from holodice.engine.seats import UNSEEN, Eye
+from holodice.engine.state import Character
+from holodice.engine.story import Line
+from holodice.engine.words import listed, read_flag, read_text, write_flag
+from holodice.refusal import Refused
+
+MOST_CHARACTERS = 1000
+SHARED_FIELDS = ("name", "about", "notes", "hidden")
+RESERVED = (ALL, "gm", plain(UNSEEN))
+
+Own = Annotated[Character, Arg("Whose.", own=True)]
+
+
+def numbered(name: str, count: int, taken: set[str]) -> list[str]:
+    """NAME 1, NAME 2 and so on, past any that are taken."""
+    names = (f"{name} {number}" for number in range(1, count + len(taken) + 1))
+    return [each for each in names if plain(each) not in taken][:count]
+
+
+def taken_names(eye: Eye[Any]) -> set[str]:
+    return {plain(character.name) for character in eye.state.characters.values()}
+
+
+def claim_name(play: Play[Any], text: str, owner: int = 0) -> str:
+    name = read_name(text)
+    if plain(name) in RESERVED:
+        raise Refused(f"{name} means something else at this table; choose another name.")
+    for other in play.state.characters.values():
+        if plain(other.name) == plain(name) and other.id != owner:
+            if play.sees(other):
+                raise Refused(f"{other.name} is already at this table; choose another name.")
+            # Refusing would tell a player that the hidden NPC is there.
+            other.name = numbered(name[:50], 1, taken_names(play))[0]
+            play.whisper(f"The hidden {name} is now {other.name}, since a player took the name.")
+    return name
+
+
+def enter(play: Play[Any], character: Character, name: str) -> None:
+    """Put a character at the table. One that a player brings is theirs."""
+    if len(play.state.characters) >= MOST_CHARACTERS:
+        raise Refused(f"A table holds {MOST_CHARACTERS} characters; remove some first.")
+    if character.hidden and character.is_player:
+        raise Refused("A player's character cannot be hidden; give it an NPC's kind.")
+    character.name = claim_name(play, name)
+    character.id = play.serial("character")
+    play.state.characters[character.id] = character
+    if not play.gm:
+        play.joined.append(character.id)
+
+
+def announce(play: Play[Any], characters: list[Any]) -> None:
+    def wording(eye: Eye[Any]) -> Line | None:
+        names = [c.name + " (hidden)" * c.hidden for c in characters if eye.sees(c)]
+        return Line(f"{listed(names)} {'joins' if len(names) == 1 else 'join'} the table.") if names else None
+
+    play.tell(wording)
+
+
+def leave(play: Play[Any], character: Character) -> None:
+    if play.rolls_of(character):
+        play.whisper(f"{character.name}'s open rolls are dropped.")
+        play.state.rolls = [roll for roll in play.state.rolls if character.id not in roll.party()]
+    if play.state.turn == character.id:
+        give_turn(play, from_turn(play)[1:])
+    del play.state.characters[character.id]
+
+
+def patterns(eye: Eye[Any], given: Given) -> list[str]:
+    return [*(kept.name for kept in eye.state.library), *eye.system.stock] if eye.gm else []
+
+
+class Add(Command):
+    """Add a character: a player's, unless kind or like says otherwise."""
+
+    gm = True
+    topic = "Characters"
+
+    name: Annotated[str, Arg("What to call them.")]
+    count: Annotated[int | None, Arg("How many. They are numbered.", low=1, high=200)] = None
+    hidden: Annotated[bool, Arg("Keep this NPC from the players until revealed.")] = False
+    like: Annotated[str, Arg("A stock foe, or an NPC from the library, to copy.", patterns, noun="NPC")] = ""
+
+    def shape(self, play: Play[Any], character: Any) -> None:
+        """A system's `add` sets its own fields here."""
+
+    def run(self, play: Play[Any]) -> None:
+        kept = next((kept for kept in play.state.library if kept.name == self.like), None)
+        pattern = copy.deepcopy(kept) if kept else play.system.create(play, self.like)
+        pattern.hidden = self.hidden
+        self.shape(play, pattern)
+        names = [self.name]
+        if self.count or (self.like and plain(self.name) in taken_names(play)):
+            names = numbered(read_name(self.name), self.count or 1, taken_names(play))
+        added = [copy.deepcopy(pattern) for _ in names]
+        for character, name in zip(added, names, strict=True):
+            enter(play, character, name)
+        announce(play, added)
+
+
+class Join(Command):
+    """Make your own character, if you have none yet."""
+
+    topic = "Characters"
+
+    name: Annotated[str, Arg("What to call them.")]
+
+    def run(self, play: Play[Any]) -> None:
+        need_room(play)
+        character = play.system.create(play)
+        enter(play, character, self.name)
+        announce(play, [character])
+
+
+def need_room(play: Play[Any]) -> None:
+    if not play.gm and (own := play.own()):
+        raise Refused(f"You already play {own[0].name}; ask the GM for a second character.")
+
+
+def _fields(eye: Eye[Any], given: Given) -> Mapping[str, str]:
+    own = eye.system.fields(given["name"]) if "name" in given else {}
+    return {**own, **{key: key for key in SHARED_FIELDS if key != "name"}}
+
+
+class Set(Command):
+    """Change a sheet: background, numbers and the GM's corrections. It rolls nothing.
+
+    Everyone can read `about`; only the GM can read `notes`.
+    """
+
+    topic = "Characters"
+
+    name: Own
+    fields: Annotated[dict[str, str], Arg("What to change, as FIELD=VALUE.", _fields, noun="field")]
+
+    def run(self, play: Play[Any]) -> None:
+        character = self.name
+        own = {key: value for key, value in self.fields.items() if key not in SHARED_FIELDS}
+        before = {key: play.system.read(character, key) for key in own}
+        if own:
+            play.system.write(play, character, own)
+            changes = [_change(key, before[key], play.system.read(character, key)) for key in own]
+            play.note(f"{character.name}: {'; '.join(changes)}.", character)
+        if "about" in self.fields:
+            character.about = read_text(self.fields["about"], "a description")
+            play.note(f"{character.name}'s description is changed.", character)
+        if "notes" in self.fields:
+            play.gm_only("write the GM's notes")
+            character.notes = read_text(self.fields["notes"], "notes")
+            play.whisper(f"The notes on {character.name} are changed.")
+        if "hidden" in self.fields:
+            play.gm_only("hide or reveal a character")
+            _hide(play, character, read_flag(self.fields["hidden"], "hidden"))
+
+
+def _change(field: str, old: str, new: str) -> str:
+    return f"{field} set to {new or 'nothing'}" + (f" (was {old})" if old and old != new else "")
+
+
+def _hide(play: Play[Any], character: Character, hidden: bool) -> None:
+    if character.is_player and hidden:
+        raise Refused("A player's character cannot be hidden; only an NPC can.")
+    if character.hidden == hidden:
+        play.whisper(f"{character.name}: hidden is already {write_flag(hidden)}.")
+        return
+    character.hidden = False
+    play.say(f"{character.name} {'slips out of sight' if hidden else 'appears'}.")
+    character.hidden = hidden
+
+
+class Reveal(Command):
+    """Show a hidden NPC to the players."""
+
+    gm = True
+    topic = "Characters"
+
+    name: Annotated[Character, Arg("Who appears.")]
+
+    def run(self, play: Play[Any]) -> None:
+        _hide(play, self.name, False)
+
+
+class Rename(Command):
+    """Give a character another name. Their seat, turn and open rolls stay theirs."""
+
+    topic = "Characters"
+
+    name: Own
+    to: Annotated[str, Arg("The new name.")]
+
+    def run(self, play: Play[Any]) -> None:
+        old = self.name.name
+        self.name.name = claim_name(play, self.to, self.name.id)
+        play.say(f"{old} is now {self.name.name}.", self.name, tone="quiet")
+
+
+class Remove(Command):
+    """Take a character off the table. Undo brings them back."""
+
+    gm = True
+    topic = "Characters"
+
+    name: Annotated[Character, Arg("Who leaves.")]
+
+    def run(self, play: Play[Any]) -> None:
+        play.say(f"{self.name.name} leaves the table.", self.name, tone="quiet")
+        leave(play, self.name)
+
+
+def group_of(name: str) -> str:
+    """Trooper 3 is one of the Troopers."""
+    return re.sub(r" \d+$", "", name)

@@ -1,0 +1,218 @@
+"""From a typed line to a command, checked against the seat."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+from holodice.engine.commands import Command, Param
+from holodice.engine.names import candidates, closest, find
+from holodice.engine.seats import Eye
+from holodice.engine.words import Word, brief, printable, read_flag, read_number, read_text, split
+from holodice.refusal import Refused
+
+LONGEST_LINE = 20_000
+MOST_WORDS = 400
+LONGEST_PHRASE = 8  # Words in a name typed without quotes.
+
+
+def parse(eye: Eye[Any], line: str) -> Command:
+    line = expand(eye, line)
+    verb = next(split(line))
+    command = command_for(eye, verb.text)
+    return Reader(eye, command).read(line[verb.end :])
+
+
+def expand(eye: Eye[Any], line: str) -> str:
+    """The line in full: `kira 57` becomes whatever Kira is due to roll."""
+    if len(line) > LONGEST_LINE:
+        raise Refused(f"That is too long for one command; keep it to {LONGEST_LINE:,} characters.")
+    line = printable(line).strip().removeprefix("/")
+    words = list(split(line))
+    if not words:
+        raise Refused("There is no command here; type one, or help for a list.")
+    if words[0].text.lower() in eye.system.commands:
+        return line
+    numbers = [at for at, word in enumerate(words[: LONGEST_PHRASE + 1]) if at and word.text.isdecimal()]
+    for at in reversed(numbers):
+        name = " ".join(word.text for word in words[:at])
+        if candidates(name, eye.named()):
+            character = find(name, eye.named(), "character")
+            check_own(eye, character)
+            number = read_number(words[at].text, "a roll", 0, 10_000)
+            return eye.system.due(eye, character, number, [word.text for word in words[at + 1 :]])
+    return line
+
+
+def command_for(eye: Eye[Any], verb: str) -> type[Command]:
+    if command := eye.system.commands.get(verb.lower()):
+        permit(eye, command)
+        return command
+    guess = closest(verb, eye.system.commands)
+    remedy = f"did you mean {guess}?" if guess else "type help for a list."
+    raise Refused(f"There is no command {brief(verb)}; {remedy}")
+
+
+def permit(eye: Eye[Any], command: type[Command]) -> None:
+    if eye.seat.role == "spectator":
+        raise Refused("This seat only watches; ask the GM for a player's link.")
+    if command.gm and not eye.gm:
+        raise Refused(f"Only the GM can use {command.verb()}; ask them.")
+
+
+def check_own(eye: Eye[Any], character: Any) -> None:
+    if not eye.controls(character):
+        raise Refused(f"{character.name} is not your character; their player or the GM can do that.")
+
+
+class Reader:
+    """Fills one command's fields from its words."""
+
+    def __init__(self, eye: Eye[Any], command: type[Command]) -> None:
+        self.eye = eye
+        self.command = command
+        self.params = command.params()
+        self.extras = next((p for p in self.params.values() if p.kind == "fields"), None)
+        self.given: dict[str, Any] = {}
+
+    def read(self, text: str) -> Command:
+        self.fill(text)
+        for param in self.params.values():
+            if param.required and param.field not in self.given:
+                raise self.misuse(f"{self.command.verb()} needs its {param.arg.noun or param.name}")
+        return self.command(**self.given)
+
+    def fill(self, text: str) -> None:
+        loose, keyed = self.sort(text)
+        named = {key.lower() for key, _ in keyed}
+        slots = [p for p in self.params.values() if p.positional and p.name not in named]
+        # In declared order, since a field's choices can depend on an earlier one.
+        for param in self.params.values():
+            if param in slots and loose:
+                later = slots[slots.index(param) + 1 :]
+                self.take(param, self.phrase(param, loose, later))
+                while param.many and loose:
+                    self.take(param, self.phrase(param, loose, []))
+            if param is not self.extras:
+                for key, value in keyed:
+                    if key.lower() == param.name:
+                        self.take(param, value)
+        if loose:
+            raise self.misuse(f"{brief(loose[0].text)} does not belong here")
+        for key, value in keyed:
+            if not self.declared(key):
+                self.take_extra(key, value)
+
+    def declared(self, key: str) -> bool:
+        return self.params.get(key.lower(), self.extras) is not self.extras
+
+    def sort(self, text: str) -> tuple[list[Word], list[tuple[str, str]]]:
+        """Positional words, and KEY=VALUE pairs."""
+        slots = [p for p in self.params.values() if p.positional]
+        prose = bool(slots) and slots[-1].arg.rest
+        words = list(split(text))
+        loose: list[Word] = []
+        keyed: list[tuple[str, str]] = []
+        for at, word in enumerate(words):
+            key, equals, value = word.text.partition("=")
+            is_key = bool(equals and key) and (not prose or self.declared(key))
+            if prose and not is_key and self.before_prose(slots[:-1], loose, word):
+                tail = [w for w in words[at:] if not self.is_option(w)]
+                whole = len(tail) == 1 and word.closed
+                keyed.append((slots[-1].name, word.text if whole else text[word.start : tail[-1].end]))
+                return loose, keyed + self.sort(text[tail[-1].end :])[1]
+            if not word.closed:
+                raise Refused("A double quote is never closed; add the second one.")
+            if at > MOST_WORDS:
+                raise Refused(f"That is more than {MOST_WORDS} words; split it into several commands.")
+            named = {name.lower() for name, _ in keyed}
+            if is_key:
+                keyed.append((key.strip(), value.strip()))
+            elif keyed and len(loose) >= sum(p.name not in named for p in slots):
+                if self.extras and any("=" in later.text for later in words[at:]):
+                    raise self.misuse(
+                        f'{brief(word.text)} stands alone, so put quotes around "two words=..."'
+                    )
+                keyed[-1] = (keyed[-1][0], f"{keyed[-1][1]} {word.text}".strip())
+            else:
+                loose.append(word)
+        return loose, keyed
+
+    def is_option(self, word: Word) -> bool:
+        key, equals, _ = word.text.partition("=")
+        return bool(equals) and self.declared(key)
+
+    def before_prose(self, slots: Sequence[Param], loose: Sequence[Word], word: Word) -> bool:
+        """Have the fields ahead of the free text had their words? A name may run to several."""
+        if len(loose) < len(slots):
+            return False
+        if not slots or word.quoted:
+            return True
+        longer = " ".join(w.text for w in [*loose[len(slots) - 1 :], word])
+        return not candidates(longer, slots[-1].known(self.eye, self.given) or {}, prefix=False)
+
+    def phrase(self, param: Param, loose: list[Word], later: Sequence[Param]) -> str:
+        """Take one field's words. A name of several words needs no quotes if it can be told apart."""
+        room = min(len(loose) - sum(p.required for p in later), LONGEST_PHRASE)
+        room = next((at for at, word in enumerate(loose[:room]) if word.quoted), room)
+        phrases = [" ".join(word.text for word in loose[:size]) for size in range(1, max(room, 1) + 1)]
+        known = param.known(self.eye, self.given) or {}
+        # A prefix may run on only if the words would otherwise be left over.
+        loosely = len(loose) > len(later) + 1 or len(candidates(phrases[0], known)) != 1
+        sizes = range(len(phrases), 0, -1)
+        size = next((n for n in sizes if candidates(phrases[n - 1], known, loosely or n == 1)), 0)
+        open_ended = param.kind == "text" and (param.arg.free or not known) and not self.extras
+        if open_ended and (size == 0 or not later):
+            size = len(phrases) - sum(not p.required and p.kind != "number" for p in later)
+        elif size == 0 and param.kind == "text" and self.extras and not later:
+            size = len(phrases)
+        size = max(size, 1)
+        del loose[:size]
+        return phrases[size - 1].removesuffix("," * param.many)
+
+    def take(self, param: Param, text: str) -> None:
+        if not param.open_to(self.eye):
+            remedy = (
+                "leave it out, or ask them for option player_dice=yes" if param.arg.dice else "leave it out"
+            )
+            raise Refused(f"Only the GM can give {param.name} here; {remedy}.")
+        value = self.value(param, text)
+        if param.many:
+            self.given.setdefault(param.field, []).append(value)
+        elif param.field in self.given:
+            raise Refused(f"{param.name} is given twice; keep one of them.")
+        else:
+            self.given[param.field] = value
+
+    def value(self, param: Param, text: str) -> Any:
+        arg = param.arg
+        if arg.read:
+            return arg.read(text)
+        if param.kind == "number":
+            return read_number(text, param.name, arg.low, arg.high)
+        if param.kind == "flag":
+            return read_flag(text, param.name)
+        known = param.known(self.eye, self.given)
+        if known is None or arg.free:
+            text = read_text(text, param.name, LONGEST_LINE if arg.rest else 4000)
+            if param.required and not text:
+                raise self.misuse(f"{self.command.verb()} needs its {param.name}")
+            return text
+        found = find(text, known, arg.noun or ("character" if param.kind == "character" else param.name))
+        if arg.own:
+            check_own(self.eye, found)
+        return found
+
+    def take_extra(self, key: str, value: str) -> None:
+        if self.extras is None:
+            guess = closest(key, [p.name for p in self.params.values() if p.open_to(self.eye)])
+            cause = f"{self.command.verb()} takes no {brief(key + '=')}"
+            raise Refused(f"{cause}; did you mean {guess}=?") if guess else self.misuse(cause)
+        known: Mapping[str, str] | None = self.extras.known(self.eye, self.given)
+        if known is not None and not self.extras.arg.free:
+            key = find(key, known, self.extras.arg.noun)
+        fields = self.given.setdefault(self.extras.field, {})
+        if key in fields:
+            raise Refused(f"{key} is given twice; keep one of them.")
+        fields[key] = value
+
+    def misuse(self, cause: str) -> Refused:
+        return Refused(f"{cause}; the form is {self.command.usage(self.eye)}")

@@ -1,0 +1,79 @@
+"""Trying a command on a scratch copy: what it would do, and its odds."""
+
+from contextlib import suppress
+from fractions import Fraction
+from typing import Any
+
+from msgspec import Struct
+
+from holodice.engine.journal import Moment
+from holodice.engine.parsing import expand, parse
+from holodice.engine.play import Play
+from holodice.engine.rounds import Redo, Undo
+from holodice.engine.seats import Seat
+from holodice.refusal import Refused
+
+
+class Preview(Struct):
+    command: str  # In full.
+    result: str = ""  # What it would do, as far as that needs no dice.
+    refusal: str = ""
+    odds: dict[str, Fraction] = {}
+
+
+class _NeedsDice(Exception):
+    pass
+
+
+def _no_dice(sides: int) -> int:
+    raise _NeedsDice
+
+
+def _scratch(now: Moment, seat: Seat) -> Play[Any]:
+    return Play(now.system, now.copy(), seat, _no_dice, dict(now.head.serials))
+
+
+def odds(now: Moment, seat: Seat, line: str) -> dict[str, Fraction]:
+    """Commands only set a roll up, so its odds come from the same pools and modifiers that play would use."""
+    play = _scratch(now, seat)
+    command = parse(play, line)
+    try:
+        if (own := command.odds(play)) is not None:
+            return own
+        if not isinstance(command, Undo | Redo):
+            command.run(play)
+    except _NeedsDice:
+        raise Refused(
+            "That depends on dice that are still to be rolled; accept the open roll first."
+        ) from None
+    was = {roll.id: roll for roll in now.state.rolls}
+    made = [roll for roll in play.state.rolls if not roll.id] or [
+        roll for roll in play.state.rolls if roll != was[roll.id]
+    ]
+    if not made:
+        raise Refused(f"{command.verb()} makes no roll here, so it has no odds; try an attack or a check.")
+    return play.system.odds(play, made[-1])
+
+
+def preview(now: Moment, seat: Seat, line: str) -> Preview:
+    play = _scratch(now, seat)
+    made = Preview(line)
+    try:
+        made.command = expand(play, line)
+        command = parse(play, made.command)
+        with suppress(_NeedsDice):
+            if not isinstance(command, Undo | Redo):
+                command.run(play)
+            # A player's dry run could probe an NPC's numbers with typed dice.
+            if play.gm:
+                play.settle()
+                for roll in play.state.rolls:
+                    if roll not in now.state.rolls and (view := play.system.show_roll(play, roll)).rolls:
+                        play.whisper(f"{view.title}. {view.standing}")
+        told = [line.text for line in play.lines] if play.gm else []
+        made.result = "\n".join(told) or command.summary()
+    except Refused as refusal:
+        return Preview(made.command, refusal=str(refusal))
+    with suppress(Refused):
+        made.odds = odds(now, seat, made.command)
+    return made

@@ -1,0 +1,86 @@
+"""A seat's view of the table, built up from what the seat may see."""
+
+from typing import Any
+
+import msgspec
+
+from holodice.engine.cast import Join
+from holodice.engine.offers import field, offer
+from holodice.engine.rounds import (
+    ALL,
+    Accept,
+    End,
+    Next,
+    Round,
+    Start,
+    acting_order,
+    from_turn,
+    turn_in_sight,
+)
+from holodice.engine.seats import Eye
+from holodice.engine.views import Card, Offer, Scene
+
+
+def card(eye: Eye[Any], character: Any) -> Card:
+    made = eye.system.card(eye, character)
+    made.down, made.hidden = character.down, character.hidden
+    made.mine = not eye.gm and eye.controls(character)
+    return made
+
+
+def scene(eye: Eye[Any]) -> Scene:
+    state, system = eye.state, eye.system
+    turn = turn_in_sight(eye)
+    rolls = [system.show_roll(eye, roll) for roll in state.rolls if eye.follows(roll)]
+    acting = [turn] * bool(turn) if eye.gm else eye.own()
+    return Scene(
+        system=system.name,
+        role=eye.seat.role,
+        round=state.round,
+        order=[c.name for c in acting_order(eye) if eye.sees(c)],
+        turn=turn.name if turn else None,
+        characters={c.name: card(eye, c) for c in eye.cast()},
+        rolls=rolls,
+        waiting=list(dict.fromkeys(name for roll in rolls for name in roll.waiting)),
+        last=state.last if eye.gm else state.last_seen,
+        prompts=system.prompts(eye),
+        clock=system.clock(state),
+        offers=_gm_offers(eye) if eye.gm else _player_offers(eye, turn),
+        actions={c.name: system.actions(eye, c) for c in acting},
+        options={key: eye.option(key) for key in system.options},
+    )
+
+
+def view(eye: Eye[Any]) -> dict[str, Any]:
+    """The scene as JSON's own types, with each system's own numbers."""
+    made: dict[str, Any] = msgspec.to_builtins(scene(eye))
+    for character in eye.cast():
+        made["characters"][character.name].update(eye.system.numbers(eye, character))
+        if eye.gm:
+            made["characters"][character.name]["notes"] = character.notes
+    return made
+
+
+def _player_offers(eye: Eye[Any], turn: Any) -> list[Offer]:
+    if eye.seat.role == "player" and not eye.own():
+        return [offer(eye, "Make a character", Join, ask=[field(Join, "name")], style="primary")]
+    return [offer(eye, "End my turn", Next)] if turn and eye.controls(turn) else []
+
+
+def _gm_offers(eye: Eye[Any]) -> list[Offer]:
+    state, system = eye.state, eye.system
+    offers = []
+    if state.rolls:
+        hint = "Settles every open roll, and rolls plain defenses for whoever owes one."
+        offers.append(offer(eye, "Accept all", Accept, ALL, hint=hint))
+    owed = any(roll.owing(state) for roll in state.rolls)
+    # Accepting an open roll could fell whoever is next, and the round cannot end on an owed defense.
+    if state.round and not owed:
+        more = any(system.takes_turn(state, c) for c in from_turn(eye)[1:])
+        offers += [offer(eye, "Next turn", Next, style="primary")] * more
+        offers.append(offer(eye, "Next round", Round, style="" if more else "primary"))
+        offers.append(offer(eye, "End fight", End))
+    elif not owed:
+        offers += [offer(eye, "Start fight", Start, style="primary")] * bool(state.characters)
+        offers += [offer(eye, "Next round", Round)] * (system.counts_rounds(state) and not state.rolls)
+    return offers + system.offers(eye)

@@ -1,0 +1,104 @@
+"""Character Points: awarding them, and buying pips with them (D6)."""
+
+from typing import Annotated
+
+from holodice.engine.commands import Arg, Command
+from holodice.engine.rounds import ALL, anyone_or_all
+from holodice.engine.words import counted, listed, read_text
+from holodice.refusal import Refused, refuse
+from holodice.systems.d6 import creation
+from holodice.systems.d6.arguments import Owner, Skill
+from holodice.systems.d6.codes import DIE, MOST_DICE, code
+from holodice.systems.d6.game import D6Eye, D6Play
+from holodice.systems.d6.sheet import DEAD, Sheet
+
+MOST_AWARD = 10_000
+
+
+def next_step(eye: D6Eye, sheet: Sheet, name: str) -> int:
+    """One pip or, on a table of whole dice, as many as reach the next die."""
+    step = creation.step(eye)
+    return step - sheet.code(name) % step
+
+
+def cost(eye: D6Eye, sheet: Sheet, name: str, pips: int) -> int:
+    """Each pip costs the number before the D of the code that it is added to."""
+    now = sheet.code(name)
+    factor = int(eye.option("attribute_cost")) if name in sheet.attributes else 1
+    return factor * sum(max(each // DIE, 1) for each in range(now, now + pips))
+
+
+def cannot_improve(eye: D6Eye, sheet: Sheet, name: str, pips: int) -> str:
+    after = sheet.code(name) + pips
+    if eye.state.round:
+        return "Nobody improves during a fight; wait until it ends."
+    if sheet.wound == DEAD:
+        return f"{sheet.name} is dead; choose someone else."
+    if after % creation.step(eye):
+        return f"This table uses whole dice; leave out pips to buy the next {code(after + -after % DIE)}."
+    if after > (most := sheet.limit(name)[1] if name in sheet.attributes else MOST_DICE * DIE):
+        return f"{name} cannot go past {code(most)} for a {sheet.species}; improve something else."
+    if (price := cost(eye, sheet, name, pips)) > sheet.cp:
+        return f"{name} {code(after)} costs {price}, and {sheet.name} has {sheet.cp}; save up more points."
+    return ""
+
+
+class Improve(Command):
+    """Buy a pip with Character Points. A skill costs the number before its D, and an attribute triple."""
+
+    topic = "Advancement"
+
+    name: Owner
+    skill: Skill
+    pips: Annotated[int, Arg("How many at once.", low=1, high=MOST_DICE * DIE)] = 0
+
+    def run(self, play: D6Play) -> None:
+        sheet, name = self.name, self.skill
+        pips = self.pips or next_step(play, sheet, name)
+        refuse(cannot_improve(play, sheet, name, pips))
+        price = cost(play, sheet, name, pips)
+        creation.set_code(sheet, name, sheet.code(name) + pips)
+        sheet.bought[name] = sheet.bought.get(name, 0) + pips
+        result = f"{name} to {code(sheet.code(name))}"
+        sheet.book("cp", -price, result)
+        play.note(f"{sheet.name} raises {result}, for {counted(price, 'point')} ({sheet.cp} left).", sheet)
+
+
+class Award(Command):
+    """Grant Character Points to one character, or to all the living players."""
+
+    gm = True
+    topic = "Advancement"
+
+    name: Annotated[Sheet | str, Arg("To whom, or all.", anyone_or_all, noun="character")]
+    points: Annotated[int, Arg("How many.", low=1, high=MOST_AWARD)]
+    for_: Annotated[str, Arg("The reason, for the ledger.")] = ""
+
+    def run(self, play: D6Play) -> None:
+        players = [c for c in play.cast() if c.is_player and c.wound != DEAD]
+        if not (sheets := players if isinstance(self.name, str) else [self.name]):
+            raise Refused("No living player is here to award; add one first.")
+        reason = read_text(self.for_, "a reason", 200)
+        for sheet in sheets:
+            sheet.book("cp", self.points, reason or "Awarded")
+        names, why = listed([c.name for c in sheets]), f" ({reason})" * bool(reason)
+        play.note(f"{counted(self.points, 'Character Point')} to {names}{why}.", *sheets)
+
+
+class Close(Command):
+    """Close the adventure, and award every living player its Character Points."""
+
+    gm = True
+    topic = "Advancement"
+
+    points: Annotated[int, Arg("How many each.", low=0, high=MOST_AWARD)]
+    title: Annotated[str, Arg("The adventure's name, for the log and the ledgers.")] = ""
+
+    def run(self, play: D6Play) -> None:
+        if play.state.round:
+            raise Refused("A fight is on; finish it with end, then close the adventure.")
+        play.state.adventures += 1
+        title = read_text(self.title, "a title", 200) or f"Adventure {play.state.adventures}"
+        play.say(f"{title} is over", tone="heading")
+        if self.points:
+            Award(ALL, self.points, title).run(play)

@@ -1,0 +1,272 @@
+"""Buying, selling and carrying gear (D24)."""
+
+from typing import Annotated
+
+import msgspec
+
+from holodice.engine.commands import Arg, Command, Given
+from holodice.engine.names import candidates, closest, find, read_name
+from holodice.engine.words import brief, read_text
+from holodice.refusal import Refused, refuse
+from holodice.systems.d6.arguments import Owner, skills_of
+from holodice.systems.d6.catalog import CLOSE_SKILLS, DAMAGE_TYPES, WARE_NAMES, WARES, Item
+from holodice.systems.d6.codes import read_change, read_code
+from holodice.systems.d6.game import D6Eye, D6Play
+from holodice.systems.d6.sheet import MOST_OF_A_KIND, Sheet
+
+MOST_PRICE = 10**9
+
+
+def _kit(eye: D6Eye, given: Given) -> dict[str, str]:
+    return given["name"].kit_names() if "name" in given else {}
+
+
+def _read_damage(text: str) -> tuple[bool, int]:
+    """4D, or STR+1D for a weapon that adds to Strength."""
+    rest = text.lower().strip().removeprefix("strength").removeprefix("str")
+    return rest != text.lower().strip(), read_code(rest or "0")
+
+
+Carried = Annotated[str, Arg("Which item.", _kit, noun="carried item")]
+Count = Annotated[int, Arg("How many.", low=1, high=MOST_OF_A_KIND)]
+Damage = Annotated[tuple[bool, int] | None, Arg("The grade, such as 2D.", read=_read_damage)]
+Note = Annotated[str, Arg("A detail, such as which tools.")]
+
+
+def several(count: int, item: Item) -> str:
+    return item.name if count == 1 else f"{count} x {item.name}"
+
+
+def purchase(sheet: Sheet, item: Item, price: int, count: int = 1) -> None:
+    if price * count > sheet.credits:
+        raise Refused(
+            f"{several(count, item)} costs {price * count} credits, and {sheet.name} has {sheet.credits};"
+            " choose something cheaper."
+        )
+    sheet.receive(msgspec.structs.replace(item, paid=price * sheet.draft), count)
+    sheet.book("credits", -price * count, f"Bought {several(count, item)}")
+
+
+def take_back(sheet: Sheet, item: Item, count: int) -> None:
+    sheet.part_with(item, count)
+    sheet.book("credits", item.paid * count, f"Returned {several(count, item)}")
+
+
+def shut(eye: D6Eye, sheet: Sheet) -> str:
+    return "The shop is shut during a fight; wait until it ends, or ask the GM." * (
+        not eye.gm and sheet.engaged
+    )
+
+
+class Buy(Command):
+    """Buy from the equipment list. Armor is put on."""
+
+    topic = "Gear"
+
+    name: Owner
+    item: Annotated[str, Arg("What to buy.", WARE_NAMES)]
+    damage: Damage = None
+    count: Count = 1
+    price: Annotated[
+        int | None, Arg("For each, in place of the list's.", gm=True, low=0, high=MOST_PRICE)
+    ] = None
+    note: Note = ""
+
+    def run(self, play: D6Play) -> None:
+        sheet = self.name
+        refuse(shut(play, sheet))
+        item, price = WARES[self.item].graded(self.damage and self.damage[1])
+        if price is None:
+            raise Refused(f"The {item.name} is not for sale; only the GM can hand one out, with give.")
+        price = price if self.price is None else self.price
+        item.note = read_text(self.note, "a note", 200)
+        purchase(sheet, item, price, self.count)
+        bought = several(self.count, item)
+        play.note(
+            f"{sheet.name} buys {bought} for {price * self.count} credits ({sheet.credits} left).", sheet
+        )
+
+
+class Give(Command):
+    """Hand out an item from the list, or house gear with numbers of its own. Armor is put on."""
+
+    gm = True
+    topic = "Gear"
+
+    name: Owner
+    item: Annotated[str, Arg("An item from the list, or a new name.", WARE_NAMES, free=True)]
+    count: Count = 1
+    damage: Annotated[tuple[bool, int] | None, Arg("Such as 4D or STR+1D.", read=_read_damage)] = None
+    skill: Annotated[str, Arg("The skill that wields it.", skills_of("name"))] = ""
+    type: Annotated[str, Arg("The kind of damage.", DAMAGE_TYPES)] = ""
+    blast: Annotated[bool | None, Arg("It catches several targets, and is used up.")] = None
+    energy: Annotated[int | None, Arg("Protection from energy, such as +1D.", read=read_code)] = None
+    physical: Annotated[int | None, Arg("Protection from blows.", read=read_code)] = None
+    fire: Annotated[int | None, Arg("Protection from fire.", read=read_code)] = None
+    dexterity: Annotated[int | None, Arg("Its penalty when worn, such as -1D.", read=read_change)] = None
+    custom: Annotated[bool, Arg("Take the name as typed, even if it looks like one on the list.")] = False
+    note: Note = ""
+
+    def run(self, play: D6Play) -> None:
+        keys = ("skill", "type", "blast", "energy", "physical", "fire", "dexterity")
+        numbers = {key: value for key in keys if (value := getattr(self, key)) not in (None, "")}
+        item = msgspec.structs.replace(
+            self.start(bool(numbers)), note=read_text(self.note, "a note", 200), **numbers
+        )
+        if self.damage:
+            item.damage, item.strength = self.damage[1], item.strength or self.damage[0]
+            item.skill = item.skill or (
+                CLOSE_SKILLS[0] if item.strength else "Grenades" if item.blast else "Blasters"
+            )
+            if item.name not in WARES and item.skill == "Blasters":
+                item.type = self.type or "energy"
+        elif item.skill and item.name not in WARES:
+            raise Refused(f"A weapon needs its damage; add damage=4D or damage=STR+1D to the {item.name}.")
+        self.name.receive(item, self.count)
+        effect = f" ({item.effect()})" * bool(item.effect())
+        play.note(f"{self.name.name} receives {several(self.count, item)}{effect}.", self.name)
+
+    def start(self, has_numbers: bool) -> Item:
+        if not self.custom and candidates(self.item, WARE_NAMES):
+            return WARES[find(self.item, WARE_NAMES, "item")].item
+        if not (self.custom or has_numbers or self.damage) and (
+            guess := closest(self.item, WARES, cutoff=88)
+        ):
+            raise Refused(
+                f"{brief(self.item)} is not on the list; did you mean {guess}? If not, add custom=yes."
+            )
+        return Item(read_name(self.item, "an item's name"))
+
+
+class Holding(Command, kw_only=True):
+    """A command about something that a character carries."""
+
+    topic = "Gear"
+
+    name: Owner
+    item: Carried
+
+    @property
+    def held(self) -> Item:
+        return self.name.kit()[self.item]
+
+
+class Sell(Holding, kw_only=True):
+    """Sell an item, at the GM's price."""
+
+    gm = True
+
+    price: Annotated[int, Arg("For each.", low=0, high=MOST_PRICE)]
+    count: Count = 1
+
+    def run(self, play: D6Play) -> None:
+        sheet, sold, takings = self.name, several(self.count, self.held), self.price * self.count
+        sheet.part_with(self.held, self.count)
+        sheet.book("credits", takings, f"Sold {sold}")
+        play.note(f"{sheet.name} sells {sold} for {takings} credits ({sheet.credits} in hand).", sheet)
+
+
+class Refund(Holding, kw_only=True):
+    """Take back something bought for a draft, at the full price."""
+
+    count: Count = 1
+
+    def run(self, play: D6Play) -> None:
+        sheet, item = self.name, self.held
+        refuse(shut(play, sheet))
+        if not (sheet.draft and item.paid):
+            raise Refused(
+                "Only what was bought for a draft can be taken back; ask the GM for a price to sell it."
+            )
+        take_back(sheet, item, self.count)
+        play.note(
+            f"{sheet.name} returns {several(self.count, item)} ({sheet.credits} credits in hand).", sheet
+        )
+
+
+def _other(giver: Sheet, taker: Sheet) -> Sheet:
+    if giver is taker:
+        raise Refused(f"{giver.name} has it already; name somebody else.")
+    return taker
+
+
+class Hand(Holding, kw_only=True):
+    """Hand an item over to someone else."""
+
+    to: Annotated[Sheet, Arg("Who gets it.")]
+    count: Count = 1
+
+    def run(self, play: D6Play) -> None:
+        item = self.held
+        self.name.part_with(item, self.count)
+        _other(self.name, self.to).receive(msgspec.structs.replace(item, paid=0), self.count)
+        play.say(f"{self.name.name} hands {several(self.count, item)} to {self.to.name}.", self.name, self.to)
+
+
+class Drop(Holding, kw_only=True):
+    """Throw an item away, or use it up."""
+
+    count: Count = 1
+
+    def run(self, play: D6Play) -> None:
+        play.note(f"{self.name.name} drops {several(self.count, self.held)}.", self.name)
+        self.name.part_with(self.held, self.count)
+
+
+class Wear(Holding, kw_only=True):
+    """Put armor on."""
+
+    def run(self, play: D6Play, worn: bool = True) -> None:
+        if not self.held.is_armor:
+            raise Refused(
+                f"The {self.item} is not armor, so wearing it changes nothing; choose some that is."
+            )
+        self.held.worn = worn
+        play.note(f"{self.name.name} {'puts on' if worn else 'takes off'} the {self.item}.", self.name)
+
+
+class Stow(Wear, kw_only=True):
+    """Take armor off."""
+
+    def run(self, play: D6Play, worn: bool = False) -> None:
+        super().run(play, worn)
+
+
+class Pay(Command):
+    """Spend credits, or pay them to someone."""
+
+    topic = "Gear"
+
+    name: Owner
+    credits: Annotated[int, Arg("How many.", low=1, high=MOST_PRICE)]
+    to: Annotated[Sheet | None, Arg("Who gets them.", positional=True)] = None
+    for_: Annotated[str, Arg("The reason, for the ledger.")] = ""
+
+    def run(self, play: D6Play) -> None:
+        sheet, to = self.name, self.to
+        if self.credits > sheet.credits:
+            raise Refused(f"{sheet.name} has {sheet.credits} credits; pay no more than that.")
+        why = f" for {read_text(self.for_, 'a reason', 200)}" * bool(self.for_)
+        whom = f" {to.name}" if to and not to.hidden else ""
+        sheet.book("credits", -self.credits, f"Paid{whom}{why}")
+        if to:
+            _other(sheet, to).book(
+                "credits", self.credits, ("Paid" if sheet.hidden else f"From {sheet.name}") + why
+            )
+        play.say(f"{sheet.name} pays{whom} {self.credits} credits{why}.", sheet)
+
+
+class Earn(Command):
+    """Grant credits."""
+
+    gm = True
+    topic = "Gear"
+
+    name: Owner
+    credits: Annotated[int, Arg("How many.", low=1, high=MOST_PRICE)]
+    for_: Annotated[str, Arg("The reason, for the ledger.")] = ""
+
+    def run(self, play: D6Play) -> None:
+        sheet = self.name
+        sheet.book("credits", self.credits, read_text(self.for_, "a reason", 200) or "Earned")
+        play.note(f"{sheet.name} earns {self.credits} credits ({sheet.credits} in hand).", sheet)

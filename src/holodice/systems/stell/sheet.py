@@ -1,0 +1,73 @@
+"""A character under Stell's system."""
+
+from typing import Literal
+
+from msgspec import Struct
+
+from holodice.engine.state import Character
+
+MINION = "minion"
+BOSS = "boss"
+
+PLAYER_HP = 10
+MOST_MINION_HP = 2
+MOST_HP = 10_000
+MOST_FATE = 3
+
+ABILITIES = (
+    "Force leap",
+    "Force speed",
+    "Force shielding",
+    "Force masking",
+    "Force lightning",
+    "Empathy",
+    "Piloting",
+)
+
+TraitKind = Literal["positive", "negative", "balanced"]
+
+
+class Trait(Struct):
+    name: str
+    kind: TraitKind
+    field: str = ""  # healing or slicing
+
+
+class Sheet(Character, kw_only=True):
+    hp: int = PLAYER_HP
+    max_hp: int = PLAYER_HP
+    mod: int = 0  # An NPC's, on all its rolls.
+    fate: int = 0
+    streak: int = 0  # Successes in a row, or failures if negative.
+    traits: list[Trait] = []
+    abilities: list[str] = []
+    gear: list[str] = []
+    player: str = ""
+    force: bool = False
+    ship: bool = False
+
+    used: list[str] = []  # Traits, this round.
+    locked: list[str] = []
+    penalties: int = 0  # Strain that waits for the next attack or defense.
+    forfeits: list[int] = []  # Rounds without an action.
+    acted: bool = False
+    has_rolled: bool = False
+    target: int = 0  # Whom they last attacked.
+
+    @property
+    def down(self) -> bool:
+        return self.hp <= 0
+
+    @property
+    def health(self) -> str:
+        if self.hp <= 0:
+            return "incapacitated" if self.is_player else "out"
+        if self.hp >= self.max_hp:
+            return "unhurt"
+        return "hurt" if 2 * self.hp >= self.max_hp else "badly hurt"
+
+    def conventional_skills(self) -> list[str]:
+        """What anyone of their sort can do. None of it changes a roll."""
+        force = ["Pull and throw small things", "Push people back", "Sway minions", "Basic lightsaber combat"]
+        skills = force if self.force else ["Use any weapon carried, except a lightsaber"]
+        return skills + ["Basic piloting"] * self.ship
