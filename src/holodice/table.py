@@ -1,7 +1,7 @@
 """The library's front door. The page, the bot and the terminal come in by it too."""
 
 from fractions import Fraction
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from holodice import systems
 from holodice.dice import Dice, fair_dice
@@ -12,9 +12,12 @@ from holodice.engine.names import find
 from holodice.engine.offers import offer
 from holodice.engine.rounds import Redo, Undo
 from holodice.engine.seats import GM, Eye, Seat
-from holodice.engine.story import Post, for_chat
+from holodice.engine.story import Line, Post, for_chat
 from holodice.engine.system import System
 from holodice.engine.views import Offer, Page, Scene, SheetView
+
+if TYPE_CHECKING:
+    from holodice.forecast import Forecast
 
 Who = Seat | str | None
 
@@ -38,6 +41,8 @@ class Table:
         `stamp` is the offer's, for a button. A `request` id that is sent again is not carried out again.
         """
         who = self.seat(seat)
+        if isinstance(command, str) and (words := command.lower().split(maxsplit=1))[:1] == ["help"]:
+            return Post(0, who.name, 0, [Line(self.help("".join(words[1:]).strip(), who))])
         entry = self.journal.write(
             lambda now: referee.step(now, self.journal.entry, who, command, self.dice, stamp), who, request
         )
@@ -58,6 +63,12 @@ class Table:
     def odds(self, command: str, seat: Who = None) -> dict[str, Fraction]:
         """The chance of each outcome as the dice fall, before anything is spent."""
         return preview.odds(self.journal.now(), self.seat(seat), command)
+
+    def forecast(self, **question: Any) -> "Forecast":
+        """Play the fight many times over, changing nothing. `holodice.forecast.forecast` lists the options."""
+        from holodice.forecast import forecast
+
+        return forecast(self.journal.now(), **question)
 
     # For front ends: the same view as typed structs, with stamps on the offers.
 

@@ -3,6 +3,8 @@
 from collections.abc import Mapping, Sequence
 from typing import Any
 
+from msgspec import Struct
+
 from holodice.engine.commands import Command, Param
 from holodice.engine.names import candidates, closest, find
 from holodice.engine.seats import Eye
@@ -12,6 +14,16 @@ from holodice.refusal import Refused
 LONGEST_LINE = 20_000
 MOST_WORDS = 400
 LONGEST_PHRASE = 8  # Words in a name typed without quotes.
+
+
+class Pair(Struct):
+    key: str
+    value: str
+    more: list[str] = []  # Unquoted words that run on after the value.
+
+    @property
+    def text(self) -> str:
+        return " ".join([self.value, *self.more]).strip()
 
 
 def parse(eye: Eye[Any], line: str) -> Command:
@@ -46,7 +58,7 @@ def command_for(eye: Eye[Any], verb: str) -> type[Command]:
     if command := eye.system.commands.get(verb.lower()):
         permit(eye, command)
         return command
-    guess = closest(verb, eye.system.commands)
+    guess = closest(verb, [*eye.system.commands, "help"])
     remedy = f"did you mean {guess}?" if guess else "type help for a list."
     raise Refused(f"There is no command {brief(verb)}; {remedy}")
 
@@ -81,8 +93,8 @@ class Reader:
         return self.command(**self.given)
 
     def fill(self, text: str) -> None:
-        loose, keyed = self.sort(text)
-        named = {key.lower() for key, _ in keyed}
+        loose, pairs = self.sort(text)
+        named = {pair.key.lower() for pair in pairs}
         slots = [p for p in self.params.values() if p.positional and p.name not in named]
         # In declared order, since a field's choices can depend on an earlier one.
         for param in self.params.values():
@@ -91,50 +103,58 @@ class Reader:
                 self.take(param, self.phrase(param, loose, later))
                 while param.many and loose:
                     self.take(param, self.phrase(param, loose, []))
-            if param is not self.extras:
-                for key, value in keyed:
-                    if key.lower() == param.name:
-                        self.take(param, value)
-        if loose:
-            raise self.misuse(f"{brief(loose[0].text)} does not belong here")
-        for key, value in keyed:
-            if not self.declared(key):
-                self.take_extra(key, value)
+            for pair in pairs if param is not self.extras else ():
+                if pair.key.lower() == param.name:
+                    self.take(param, pair.text)
+        before = [word.text for word in loose]
+        self.lengthen_keys(before, pairs)
+        if before:
+            raise self.misuse(f"{brief(before[0])} does not belong here")
+        for pair in pairs:
+            if not self.declared(pair.key):
+                self.take_extra(pair.key, pair.text)
+
+    def lengthen_keys(self, before: list[str], pairs: Sequence[Pair]) -> None:
+        """`First aid=4D` needs no quotes: words ahead of a key join it, if that makes a known one."""
+        known = (self.extras and self.extras.known(self.eye, self.given)) or {}
+        for pair in pairs:
+            for size in range(min(len(before), LONGEST_PHRASE), 0, -1):
+                if candidates(key := " ".join([*before[-size:], pair.key]), known):
+                    pair.key = key
+                    del before[-size:]
+                    break
+            before = pair.more
 
     def declared(self, key: str) -> bool:
         return self.params.get(key.lower(), self.extras) is not self.extras
 
-    def sort(self, text: str) -> tuple[list[Word], list[tuple[str, str]]]:
+    def sort(self, text: str) -> tuple[list[Word], list[Pair]]:
         """Positional words, and KEY=VALUE pairs."""
         slots = [p for p in self.params.values() if p.positional]
         prose = bool(slots) and slots[-1].arg.rest
         words = list(split(text))
         loose: list[Word] = []
-        keyed: list[tuple[str, str]] = []
+        pairs: list[Pair] = []
         for at, word in enumerate(words):
             key, equals, value = word.text.partition("=")
             is_key = bool(equals and key) and (not prose or self.declared(key))
             if prose and not is_key and self.before_prose(slots[:-1], loose, word):
-                tail = [w for w in words[at:] if not self.is_option(w)]
-                whole = len(tail) == 1 and word.closed
-                keyed.append((slots[-1].name, word.text if whole else text[word.start : tail[-1].end]))
-                return loose, keyed + self.sort(text[tail[-1].end :])[1]
+                last = next(w for w in reversed(words) if not self.is_option(w))
+                whole = last is word and word.closed
+                pairs.append(Pair(slots[-1].name, word.text if whole else text[word.start : last.end]))
+                return loose, pairs + self.sort(text[last.end :])[1]
             if not word.closed:
                 raise Refused("A double quote is never closed; add the second one.")
             if at > MOST_WORDS:
                 raise Refused(f"That is more than {MOST_WORDS} words; split it into several commands.")
-            named = {name.lower() for name, _ in keyed}
+            named = {pair.key.lower() for pair in pairs}
             if is_key:
-                keyed.append((key.strip(), value.strip()))
-            elif keyed and len(loose) >= sum(p.name not in named for p in slots):
-                if self.extras and any("=" in later.text for later in words[at:]):
-                    raise self.misuse(
-                        f'{brief(word.text)} stands alone, so put quotes around "two words=..."'
-                    )
-                keyed[-1] = (keyed[-1][0], f"{keyed[-1][1]} {word.text}".strip())
+                pairs.append(Pair(key.strip(), value.strip()))
+            elif pairs and len(loose) >= sum(p.name not in named for p in slots):
+                pairs[-1].more.append(word.text)
             else:
                 loose.append(word)
-        return loose, keyed
+        return loose, pairs
 
     def is_option(self, word: Word) -> bool:
         key, equals, _ = word.text.partition("=")

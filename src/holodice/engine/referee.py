@@ -76,8 +76,8 @@ def _news(eye: Eye[Any], roll: Roll, old: Roll | None, before: Any) -> Line | No
     if not eye.follows(roll):
         return None
     view = eye.system.show_roll(eye, roll)
-    shown = eye.system.show_roll(Eye(eye.system, before, eye.seat), old).rolls if old else []
-    if view.rolls == shown:
+    shown = eye.system.show_roll(Eye(eye.system, before, eye.seat), old) if old else None
+    if not view.rolls or (shown and (view.rolls, view.standing) == (shown.rolls, shown.standing)):
         return None
     return Line(" ".join([f"{view.title}.", view.standing, *view.alerts]).strip(), "", view.rolls)
 

@@ -3,7 +3,7 @@
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Mapping, Sequence
 from fractions import Fraction
-from typing import Any, Generic
+from typing import TYPE_CHECKING, Any, Generic
 
 from msgspec import Struct
 
@@ -13,6 +13,9 @@ from holodice.engine.seats import Eye
 from holodice.engine.state import S
 from holodice.engine.views import Card, Offer, Page, RollView
 from holodice.refusal import Refused
+
+if TYPE_CHECKING:
+    from holodice.engine.tactics import Tactics
 
 
 class Option(Struct):
@@ -132,6 +135,10 @@ class System(ABC, Generic[S]):
 
     def clock(self, state: S, /) -> str:
         return ""
+
+    def tactics(self) -> "Mapping[str, Tactics]":
+        """The ways that a forecast can play a fight, by name."""
+        return {}
 
     def odds(self, eye: Eye[S], roll: Any, /) -> dict[str, Fraction]:
         """The chance of each outcome of a roll not yet thrown, from what this seat may know."""

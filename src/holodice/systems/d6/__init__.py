@@ -1,7 +1,10 @@
 """A simplified West End Games D6."""
 
+from collections.abc import Mapping
+
 from holodice.engine.shared import SHARED_COMMANDS
 from holodice.engine.system import Option, System
+from holodice.engine.tactics import Tactics
 from holodice.systems.d6 import (
     board,
     care,
@@ -104,6 +107,11 @@ class D6(System[Game]):
             )
 
         return sorted(state.characters.values(), key=speed, reverse=True)
+
+    def tactics(self) -> Mapping[str, Tactics]:
+        from holodice.systems.d6.tactics import TACTICS  # Only a forecast needs them.
+
+        return TACTICS
 
     def freshen(self, sheet: Sheet) -> None:
         _new_round(sheet)

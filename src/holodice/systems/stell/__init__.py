@@ -5,6 +5,7 @@ from collections.abc import Mapping
 from holodice.engine.names import by_name
 from holodice.engine.shared import SHARED_COMMANDS
 from holodice.engine.system import Option, System
+from holodice.engine.tactics import Tactics
 from holodice.engine.words import listed
 from holodice.systems.data import read_text
 from holodice.systems.stell import actions, board, building, choices, due, odds, pages, traits
@@ -64,6 +65,11 @@ class Stell(System[Game]):
             return not sheet.acted and not state.cannot_act(sheet)
         # The mob has one turn, for its volley.
         return not (state.volleyed or sheet.down) and sheet is min(state.mob(), key=lambda c: c.hidden)
+
+    def tactics(self) -> Mapping[str, Tactics]:
+        from holodice.systems.stell.tactics import TACTICS  # Only a forecast needs them.
+
+        return TACTICS
 
     def freshen(self, sheet: Sheet) -> None:
         sheet.used, sheet.locked, sheet.forfeits = [], [], []

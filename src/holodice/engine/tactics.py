@@ -1,0 +1,5 @@
+"""How a forecast plays a fight."""
+
+
+class Tactics:
+    pass
