@@ -102,12 +102,16 @@ def act(
     throw = action_pool(play, sheet, skill, mod, actions)
     if throw.pips < DIE:
         raise Refused(too_few(sheet, throw))
+    take_action(play, sheet, actions)
+    return throw
+
+
+def take_action(play: "D6Play", sheet: Sheet, actions: int = 0) -> None:
     if play.state.round:
-        if actions > allowed(sheet):
+        if actions and actions > allowed(sheet):
             sheet.declared = actions
         sheet.taken += 1
         sheet.held = sheet.engaged = True
-    return throw
 
 
 def defend(play: "D6Play", sheet: Sheet, skill: str, mod: int = 0) -> Throw:
