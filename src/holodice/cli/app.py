@@ -1,0 +1,64 @@
+"""The list of commands. Each is imported only when it is run."""
+
+from importlib import import_module
+from typing import Any
+
+import click
+
+from holodice.refusal import Refused
+
+COMMANDS = {
+    "serve": "serve:serve",
+    "roll": "rolling:roll",
+    "odds": "rolling:odds",
+    "new": "tables:new",
+    "do": "playing:do",
+    "play": "playing:play",
+    "show": "playing:show",
+    "log": "playing:log",
+    "forecast": "forecast:forecast",
+    "link": "tables:link",
+    "import": "files:import_",
+    "sheet": "files:sheet",
+    "recap": "files:recap",
+    "template": "files:template",
+    "export": "tables:export",
+    "restore": "tables:restore",
+    "tables": "tables:tables",
+    "delete": "tables:delete",
+    "revive": "tables:revive",
+    "bot": "bot:bot",
+}
+
+
+class Commands(click.Group):
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return list(COMMANDS)
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        if cmd_name not in COMMANDS:
+            return None
+        module, name = COMMANDS[cmd_name].split(":")
+        command: click.Command = getattr(import_module(f"holodice.cli.{module}"), name)
+        return command
+
+    def invoke(self, ctx: click.Context) -> Any:
+        try:
+            return super().invoke(ctx)
+        except Refused as refusal:
+            click.echo(str(refusal), err=True)
+            ctx.exit(1)
+
+
+@click.group(
+    cls=Commands, invoke_without_command=True, context_settings={"help_option_names": ["-h", "--help"]}
+)
+@click.version_option(package_name="holodice", message="%(prog)s %(version)s")
+@click.pass_context
+def app(ctx: click.Context) -> None:
+    """A live table for Star Wars role-play. With no command, it starts the server and opens the browser."""
+    if not ctx.invoked_subcommand:
+        from holodice.cli.serve import serve
+
+        with serve.make_context("serve", [], parent=ctx) as serving:
+            serve.invoke(serving)

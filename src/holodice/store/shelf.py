@@ -1,0 +1,257 @@
+"""The store: every table in one database."""
+
+import os
+import threading
+import time
+from collections import OrderedDict
+from collections.abc import Callable, Iterator, Sequence
+from pathlib import Path
+from typing import Any, BinaryIO, NamedTuple, Self
+
+import platformdirs
+from sqlalchemy import Connection, Row, bindparam, delete, insert, select
+
+from holodice import systems
+from holodice.engine.journal import Entry, Moment
+from holodice.engine.names import LONGEST_NAME, plain
+from holodice.engine.words import brief, printable
+from holodice.refusal import Refused
+from holodice.store import archive, migrations, schema, tokens
+from holodice.store.database import Database
+from holodice.store.failures import NoSuchTable, failed
+from holodice.store.home import Home, new_revision
+from holodice.store.journal import StoredJournal, entry_row, moment_row
+from holodice.store.notes import Notes
+from holodice.store.schema import tables
+from holodice.store.seating import Seats
+from holodice.store.sqlite import SQLite
+from holodice.store.watching import Watcher
+from holodice.table import Table
+
+DAYS_TO_REVIVE = 30
+MOST_CACHED = 512
+DEFAULT_ADDRESS = "http://127.0.0.1:8138"
+
+_NAMED = select(tables).where(tables.c.folded == bindparam("folded"))
+
+
+class Listing(NamedTuple):
+    name: str
+    system: str
+    played_at: float
+    deleted_at: float | None
+
+
+class StoredTable(Table):
+    def __init__(self, home: Home, system: str) -> None:
+        super().__init__(system, journal=StoredJournal(home, systems.load(system)))
+        self.id = home.id  # Unlike its name, this never passes to a later table.
+        self.name = home.name
+        self.seats = Seats(home, self.journal.now)
+
+
+class Store:
+    """`url` is a file's path or a postgresql:// URL. Any thread may call any method."""
+
+    def __init__(self, url: str | os.PathLike[str] | None = None) -> None:
+        self._db = _connect(os.fspath(url or os.environ.get("HOLODICE_DB") or default_path()))
+        try:
+            migrations.prepare(self._db)
+        except BaseException:
+            self._db.close()
+            raise
+        self.place = self._db.place
+        self.notes = Notes(self._db)
+        self._watcher = Watcher(self._db)
+        self._cache: OrderedDict[tuple[int, str, str], StoredTable] = OrderedDict()
+        self._caching = threading.Lock()
+
+    def close(self) -> None:
+        self._watcher.close()
+        self._db.close()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    def ping(self) -> None:
+        """Raises Unavailable unless the database answers, in a format that this release can write."""
+        migrations.refuse_newer(self._db.rows(select(schema.formats))[0].version)
+
+    def check(self) -> None:
+        """Read the whole file for damage. Opening does that only for small ones."""
+        self._db.check(whole=True)
+
+    def watch(self, callback: Callable[[str], None]) -> Callable[[], None]:
+        """Call back, from any thread, with the name of each table that changes. Returns how to stop."""
+        return self._watcher.watch(callback)
+
+    # Tables
+
+    def create(self, name: str, system: str) -> StoredTable:
+        return self._shelve(name, Moment.first(systems.load(system)), [])
+
+    def open(self, name: str) -> StoredTable:
+        row = self._find(name)
+        if row.deleted_at is not None:
+            raise self._home(row).gone()
+        key = (row.id, row.name, row.system)
+        with self._caching:
+            table = self._cache.pop(key, None) or StoredTable(self._home(row), row.system)
+            self._cache[key] = table
+            if len(self._cache) > MOST_CACHED:
+                self._cache.popitem(last=False)
+        return table
+
+    def tables(self, deleted: bool = False) -> list[Listing]:
+        """The tables in play, or else the deleted ones; the latest played first."""
+        wanted = tables.c.deleted_at > _expiry() if deleted else tables.c.deleted_at.is_(None)
+        query = select(*(tables.c[field] for field in Listing._fields)).where(wanted)
+        return [Listing(*row) for row in self._db.rows(query.order_by(tables.c.played_at.desc()))]
+
+    def delete(self, name: str) -> None:
+        """It keeps its name, and can be revived with its seats and links, for DAYS_TO_REVIVE."""
+        self._home(self._find(name)).write(lambda visit: visit.changed(deleted_at=time.time()))
+        self._db.write(_sweep)
+
+    def revive(self, name: str) -> StoredTable:
+        self._deleted(name).write(lambda visit: visit.changed(deleted_at=None), deleted=True)
+        return self.open(name)
+
+    def purge(self, name: str) -> None:
+        """Remove a deleted table now, for good."""
+        home = self._deleted(name)
+        home.write(
+            lambda visit: visit.sql.execute(delete(tables).where(tables.c.id == home.id)), deleted=True
+        )
+
+    def export(self, name: str) -> Iterator[bytes]:
+        """The table as it is at this call, with its whole history and no seats or tokens."""
+        table = self.open(name)
+        return archive.write(table.name, table.journal, table.journal.now())
+
+    def restore(self, file: BinaryIO, name: str | None = None) -> StoredTable:
+        """A new table from an export. It never takes the place of another."""
+        found = archive.read(file)
+        return self._shelve(name or found.name, found.now, found.entries)
+
+    # Links
+
+    def admit(self, token: str) -> tokens.Pass | None:
+        return tokens.admit(self._db, token)
+
+    def host_token(self) -> str:
+        return self._db.write(tokens.issue)
+
+    def revoke_hosts(self) -> None:
+        self._db.write(tokens.withdraw)
+
+    def url(self, token: str) -> str:
+        # A browser sends the fragment to nobody, so the token stays out of logs and referrers.
+        return f"{self.address}/join#{token}"
+
+    @property
+    def address(self) -> str:
+        """Where players reach the server."""
+        address: str = os.environ.get("HOLODICE_URL") or self.notes.get("address") or DEFAULT_ADDRESS
+        return address.strip().rstrip("/")
+
+    @address.setter
+    def address(self, address: str) -> None:
+        self.notes.put("address", address)
+
+    def _home(self, row: Row[Any]) -> Home:
+        return Home(self._db, self._watcher, row.id, row.name)
+
+    def _find(self, name: str) -> Row[Any]:
+        rows = self._db.rows(_NAMED, folded=_folded(name[: 4 * LONGEST_NAME]))
+        if not rows or (rows[0].deleted_at is not None and rows[0].deleted_at <= _expiry()):
+            # No suggestions: strangers can ask, and the names of tables are the host's business.
+            raise NoSuchTable(f"There is no table {brief(_tidy(name))}; check the name, or make it first.")
+        return rows[0]
+
+    def _deleted(self, name: str) -> Home:
+        row = self._find(name)
+        if row.deleted_at is None:
+            raise Refused(f"The table {brief(row.name)} has not been deleted; open it as usual.")
+        return self._home(row)
+
+    def _shelve(self, name: str, now: Moment, entries: Sequence[Entry]) -> StoredTable:
+        name = _read_name(name)
+        undone = {entry.origin: entry.is_undo for entry in entries if entry.origin}
+        row = {"name": name, "folded": _folded(name), "system": now.system.name, "revision": new_revision()}
+        add = self._db.upsert(tables).values(**row, played_at=entries[-1].at if entries else time.time())
+
+        def shelve(sql: Connection) -> None:
+            _sweep(sql)
+            if not sql.execute(
+                add.on_conflict_do_nothing().execution_options(preserve_rowcount=True)
+            ).rowcount:
+                raise _taken(sql.execute(_NAMED, row).one())
+            table = sql.execute(_NAMED, row).one().id
+            sql.execute(insert(schema.moments), {"table_id": table, **moment_row(now)})
+            for start in range(0, len(entries), archive.BATCH):
+                batch = entries[start : start + archive.BATCH]
+                rows = [entry_row(table, entry, undone.get(entry.number, False)) for entry in batch]
+                sql.execute(insert(schema.entries), rows)
+            self._db.signal(sql)
+
+        self.ping()
+        self._db.write(shelve)
+        self._watcher.announce(name)
+        return self.open(name)
+
+
+def default_path() -> Path:
+    return platformdirs.user_data_path("holodice", appauthor=False) / "holodice.db"
+
+
+def _connect(url: str) -> Database:
+    if url.startswith(("postgresql://", "postgres://")):
+        try:
+            from holodice.store.postgres import Postgres
+        except ImportError as error:
+            raise failed("PostgreSQL needs its driver", 'install "holodice[postgres]"') from error
+        return Postgres(url)
+    if "://" in url:
+        raise failed("the database is named by an unknown kind of URL", "give a file's path or postgresql://")
+    return SQLite(Path(url))
+
+
+def _tidy(name: str) -> str:
+    return " ".join(printable(name).split())
+
+
+def _folded(name: str) -> str:
+    return plain(_tidy(name))
+
+
+def _read_name(text: str) -> str:
+    """A table's name is also one segment of its URL."""
+    name = _tidy(text)
+    if not name.strip(". "):
+        raise Refused("A table needs a name; type at least one letter.")
+    if len(name) > LONGEST_NAME:
+        raise Refused(f"That is too long for a table's name; keep it to {LONGEST_NAME} characters.")
+    if any(mark in "/\\?#%" or mark < " " for mark in text.strip()):
+        raise Refused("A table's name cannot hold / \\ ? # % or control characters; leave them out.")
+    return name
+
+
+def _taken(row: Row[Any]) -> Refused:
+    if row.deleted_at is None:
+        return Refused(f"There is already a table {brief(row.name)}; choose another name.")
+    return Refused(
+        f"A deleted table still has the name {brief(row.name)}; choose another name, revive it, "
+        "or remove it with holodice delete --forever."
+    )
+
+
+def _expiry() -> float:
+    return time.time() - DAYS_TO_REVIVE * 24 * 3600
+
+
+def _sweep(sql: Connection) -> None:
+    sql.execute(delete(tables).where(tables.c.deleted_at <= _expiry()))
