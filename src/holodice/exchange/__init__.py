@@ -1,0 +1,24 @@
+"""Characters in from the files that people already have, and sheets, recaps and rolls out."""
+
+from holodice.exchange.importing import Arrival, Import, Report, preview
+from holodice.exchange.logbook import recap, rolls
+from holodice.exchange.reading import read
+from holodice.exchange.records import LARGEST_FILE, Batch
+from holodice.exchange.writing import FORMATS, File, formats, sheet_file, template
+
+__all__ = [
+    "FORMATS",
+    "LARGEST_FILE",
+    "Arrival",
+    "Batch",
+    "File",
+    "Import",
+    "Report",
+    "formats",
+    "preview",
+    "read",
+    "recap",
+    "rolls",
+    "sheet_file",
+    "template",
+]

@@ -1,0 +1,223 @@
+"""Actors from Foundry VTT's OpenD6 Space system. Dice are pips, and fields sit under `system` or `data`."""
+
+import html
+import re
+from typing import Any
+
+import msgspec
+
+from holodice.engine.names import LONGEST_NAME, bare
+from holodice.engine.state import PLAYER
+from holodice.engine.words import brief, printable
+from holodice.exchange.d6 import kit
+from holodice.exchange.d6.arrival import MOST_SKILLS, D6Record, Skill
+from holodice.exchange.d6.lingo import ATTRIBUTE_NAMES, skills_called, ware_called
+from holodice.exchange.d6.statblock import fits
+from holodice.exchange.records import Batch, at, check_count
+from holodice.refusal import Refused
+from holodice.systems.d6.catalog import WARES, Item
+from holodice.systems.d6.codes import DIE, MOST_DICE, code
+from holodice.systems.d6.sheet import MOST_KINDS, MOST_OF_A_KIND, NPC
+
+KINDS = {"character": PLAYER, "npc": NPC, "creature": NPC}
+TEXTS = {"species": "species", "chartype": "occupation", "gender": "sex", "age": "age"}
+TEXTS |= {"height": "height", "weight": "weight"}
+FIGURES = {"move": "Move", "fatepoints": "Force Points", "custom1": "Custom field"}
+GEAR = ("weapon", "armor", "gear", "cybernetic")
+MOST_PIPS = MOST_DICE * DIE
+
+
+def read(data: Any) -> Batch | None:
+    actors = data if isinstance(data, list) else [data]
+    check_count(len(actors))
+    if not actors or not all(_get(actor, "type") for actor in actors):
+        return None
+    records = []
+    for place, actor in enumerate(actors, 1):
+        where = f"Actor {place}" if len(actors) > 1 else ""
+        with at(where):
+            records.append(_actor(actor))
+        records[-1].where = where
+    return Batch("d6", "a Foundry actor" if len(records) == 1 else "Foundry actors", list(records), NPC)
+
+
+def _get(data: Any, *path: str) -> Any:
+    for key in path:
+        data = data.get(key) if isinstance(data, dict) else None
+    return data
+
+
+def _fields(document: Any) -> Any:
+    return _get(document, "system") or _get(document, "data")
+
+
+def _list(document: Any, key: str) -> list[Any]:
+    found = _get(document, key)
+    return found if isinstance(found, list) else []
+
+
+def _text(value: Any) -> str:
+    if isinstance(value, dict):
+        value = value.get("content", value.get("value"))
+    if isinstance(value, bool) or not isinstance(value, str | int | float):
+        return ""
+    text = re.sub(r"<[^<>]*+>", "", re.sub(r"(?i)</p>|<br ?/?>|</li>", "\n", str(value)))
+    text = re.sub(r"&#?\w{1,8};", lambda entity: html.unescape(entity[0]), text)
+    return "\n".join(filter(None, (" ".join(line.split()) for line in printable(text).split("\n"))))
+
+
+def _number(data: Any, *path: str, most: int = MOST_PIPS) -> int:
+    """Foundry's forms save numbers as text, and blanks as null."""
+    value = _get(data, *path)
+    if value in (None, ""):
+        return 0
+    found = (
+        re.fullmatch(r"([+-]?[0-9]{1,15})(\.0*)?", str(value).strip())
+        if isinstance(value, str | int | float)
+        else None
+    )
+    if not found or abs(int(found[1])) > most:
+        raise Refused(f"{'.'.join(path)[:60]} is not a whole number up to {most}; mend it in Foundry.")
+    return int(found[1])
+
+
+def _pips(data: Any, *path: str) -> int:
+    return _number(data, *path, "base") + _number(data, *path, "mod")
+
+
+def _actor(actor: Any) -> D6Record:
+    fields, kind, items = _fields(actor), _text(_get(actor, "type")), _list(actor, "items")
+    if kind not in KINDS:
+        raise Refused(f"That Foundry file holds a {brief(kind)}; export a character, an NPC or a creature.")
+    if not isinstance(_get(fields, "attributes", "agi"), dict):
+        raise Refused(
+            "That actor is not from Foundry's OpenD6 Space system; paste it as a stat block instead."
+        )
+    if len(items) > MOST_SKILLS + MOST_KINDS + 500:
+        raise Refused("That actor has more items than a sheet can hold; remove some in Foundry.")
+    record = D6Record(name=_text(_get(actor, "name")), kind=KINDS[kind])
+    for key in fields["attributes"]:
+        pips = min(max(_pips(fields, "attributes", key), 0), MOST_PIPS)
+        if key in ATTRIBUTE_NAMES and pips:
+            record.attributes[ATTRIBUTE_NAMES[key]] = pips
+        elif key in ATTRIBUTE_NAMES:
+            record.attributes[ATTRIBUTE_NAMES[key]] = 0
+            record.assumed.append(f"{ATTRIBUTE_NAMES[key]} is 0D in Foundry, and stays so.")
+        elif pips:
+            record.rest.append(f"{'Metaphysics' if key == 'met' else key[:20]} {code(pips)}")
+    _details(record, fields)
+    for item in items:
+        if _get(item, "type") in ("skill", "specialization"):
+            _skill(record, item, fields)
+    for item in items:
+        name, type = _text(_get(item, "name")), _text(_get(item, "type"))
+        if type in GEAR and 0 < len(name) <= LONGEST_NAME:
+            _gear(record, item, name, type)
+        elif type not in ("skill", "specialization") and name:
+            about = _text(_get(_fields(item), "description")) if type == "specialability" else ""
+            record.rest.append(
+                f"{name} ({type.replace('specialability', 'special ability')}) {about}".strip()
+            )
+    for effect in _list(actor, "effects"):
+        # An item's effect is copied onto its owner, and must count once.
+        if "Item." not in _text(_get(effect, "origin")):
+            _remark(record, effect)
+    for key in ("description", "personality", "background"):
+        if text := _text(_get(fields, key)):
+            record.rest.append(f"{key.capitalize()}: {text}")
+    return record
+
+
+def _details(record: D6Record, fields: Any) -> None:
+    for key, field in TEXTS.items():
+        if fits(field, text := _text(_get(fields, key))) and text:
+            record.fields[field] = text
+        elif text:
+            record.rest.append(f"{field.capitalize()}: {text}")
+    for key, field in (("characterpoints", "cp"), ("credits", "credits")):
+        if _get(fields, key):
+            record.fields[field] = str(_number(fields, key, "value", most=10**12))
+    record.rest += [
+        f"{label}: {text}" for key, label in FIGURES.items() if (text := _text(_get(fields, key))).strip("0")
+    ]
+    if _text(_get(fields, "wounds")).strip("0"):
+        record.assumed.append(
+            "Foundry has them hurt, on a scale of its own; they arrive healthy, so set the wound."
+        )
+
+
+def _skill(record: D6Record, item: Any, actor: Any) -> None:
+    fields, name = _fields(item), _text(_get(item, "name"))
+    key = _text(_get(fields, "attribute")).lower()
+    advanced = _get(fields, "isAdvancedSkill") is True or bool(re.search(r"\(A\)", name))
+    name = re.sub(r"\(A\)", "", name).strip()
+    pips = _pips(fields)
+    if not name or (not pips and key in ATTRIBUTE_NAMES):
+        return  # Player sheets list every skill, trained or not.
+    if _get(item, "type") == "specialization" and (parent := _text(_get(fields, "skill"))):
+        name = name if ":" in name or len(parent + name) + 2 > LONGEST_NAME else f"{parent}: {name}"
+    total = pips + (0 if advanced else _pips(actor, "attributes", key))
+    record.skills.append(
+        Skill(name, min(max(total, 0), MOST_PIPS), ATTRIBUTE_NAMES.get(key, ""), False, advanced)
+    )
+
+
+def _gear(record: D6Record, source: Any, name: str, type: str) -> None:
+    fields, ware = _fields(source), ware_called(name)
+    item = msgspec.structs.replace(WARES[ware].item) if ware else Item(name)
+    if ware and bare(ware) != bare(name):
+        if type in ("weapon", "armor"):
+            item.name = name
+        else:
+            record.assumed.append(f"{name} is taken as {ware}.")
+    item.count = max(_number(fields, "quantity", most=MOST_OF_A_KIND), 1)
+    if type == "weapon":
+        _weapon(record, item, fields)
+    elif type == "armor":
+        item.physical, item.energy = max(_number(fields, "pr"), 0), max(_number(fields, "er"), 0)
+        item.dexterity = 0
+    for effect in _list(source, "effects"):
+        changes = _list(effect, "changes")
+        slowing = [change for change in changes if _text(_get(change, "key")).endswith("attributes.agi.mod")]
+        if type == "armor" and not _get(effect, "disabled"):
+            item.dexterity = max(
+                item.dexterity + sum(_number(change, "value") for change in slowing), -MOST_PIPS
+            )
+        if type != "armor" or len(slowing) < len(changes):
+            _remark(record, effect)
+    equipped = _get(fields, "equipped")
+    item.worn = (
+        item.is_armor and (_get(equipped, "value") if isinstance(equipped, dict) else equipped) is not False
+    )
+    if not ware:
+        record.assumed.append(kit.describe(item))
+    record.gear.append(item)
+
+
+def _weapon(record: D6Record, item: Item, fields: Any) -> None:
+    damage = _number(fields, "damage", "score")
+    if not damage and (stun := _number(fields, "stun", "score")):
+        damage, item.note = stun, "stun damage"
+    if not damage and not item.fires and (zone := _number(fields, "blast_radius", "1", "damage")):
+        # Compendiums fill in a blast's zones as dice or as pips, and no grenade is under 3D.
+        damage = zone * DIE if zone < 3 * DIE else zone
+        record.assumed.append(f"{item.name} takes its damage from its nearest blast zone: {code(damage)}.")
+    subtype = _text(_get(fields, "subtype")).lower()
+    item.damage = min(max(damage + _number(fields, "mods", "damage"), 0), MOST_PIPS)
+    skill = _text(_get(fields, "stats", "skill"))
+    adds = _get(fields, "damage", "str")
+    saber = "lightsab" in bare(skill + item.name)
+    item.strength = _get(fields, "damage", "muscle") is True or (
+        "melee" in subtype and (adds is True or (adds is None and not saber))
+    )
+    if found := skills_called(skill) or [each.name for each in record.skills if each.name == skill]:
+        item.skill = found[0]
+    elif not item.skill:
+        kit.arm(item)
+    item.blast = "explosive" in subtype
+    item.type = {"e": "energy", "p": "physical"}.get(_text(_get(fields, "damage", "type")), item.type)
+
+
+def _remark(record: D6Record, effect: Any) -> None:
+    if not _get(effect, "disabled") and (name := _text(_get(effect, "name") or _get(effect, "label"))):
+        record.rest.append(f"Effect, not applied: {name}")

@@ -1,0 +1,208 @@
+"""Gear as stat blocks print it: 2 grenades, knife (STR+1D), blast vest (+1D physical, +1 energy)."""
+
+import re
+
+import msgspec
+
+from holodice.engine.names import LONGEST_NAME, bare
+from holodice.engine.words import read_number
+from holodice.exchange.d6.arrival import D6Record
+from holodice.exchange.d6.lingo import CODE, DICE, capital, pattern, ware_called
+from holodice.exchange.markup import is_literal, restored, top_level
+from holodice.exchange.roster import NOTHING, number
+from holodice.systems.d6.catalog import CLOSE_SKILLS, WARES, Item
+from holodice.systems.d6.codes import read_change
+from holodice.systems.d6.sheet import MOST_OF_A_KIND
+
+LONGEST_NOTE = 200
+COUNTS = {word: count for count, word in enumerate("one two three four five six".split(), 1)} | {
+    "a": 1,
+    "an": 1,
+}
+
+_STEP = rf"(?:{DICE}|\d{{1,2}}(?: pips?)?\b)"
+_CREDITS = pattern(
+    r"(?:(\d[\d,. ]{0,18}?) ?(?:(?:standard|imperial|republic) )?(?:credits?|creds?|cr)\b\.?(.*))"
+)
+_COUNT = pattern(rf"^(?:(\d{{1,4}}) ?[x×]?|({'|'.join(COUNTS)})) (?!(?:m|meters?|metres?|kg|days?)\b)")
+_TIMES = pattern(r"(?: [x×] ?(\d{1,4})| ?\([x×]? ?(\d{1,4})x?\))(?= ?\(|$)")
+_DETAILS = pattern(rf"\(|: | [–—-] | (?=(?:damage:? )?(?:{CODE}|str(?:ength)? ?\+|\+ ?\d))")
+_STRENGTH = pattern(rf"\bstr(?:ength)?\b\.?(?: ?\+ ?({_STEP}))?")
+_CHANGE = pattern(rf"(?<!\w)([+-] ?{_STEP}|{CODE})")
+_SETTING = pattern(r"(skill|fires|difficulty|paid|note):? (.+)")
+_ARMOR = pattern(r"armou?r|vest|helmet|suit|shield|jacket|plate|hide\b")
+_CLOSE = pattern(r"kni[fv]e|blade|sword|sab(er|re)|ax\b|axe|pike|staff|club|baton|spear|whip|dagger|stick")
+_NATURAL = pattern(
+    r"\b(claw|bite|teeth|tail|horn|tusk|fang|talon|beak|tentacle|fist|stinger|jaw|trample)s?\b"
+)
+_THROWN = pattern(r"grenade|detonator")
+_SLUGS = pattern(r"slug|\bbow\b|crossbow|missile|rocket|launcher")
+_FILLER = pattern(
+    r"\b(damage|dmg|dam|does|do|energy|physical|fire|vs|against|to|and|from|attacks?|protection)\b|\W"
+)
+
+
+def read_gear(record: D6Record, text: str) -> None:
+    pieces: list[str] = []
+    for piece in top_level(text, r"[;|•]|,(?!\d{3}\b)|(?<=\))\.? (?=[a-z\d]{2})(?!x\d)|\. (?=(?-i:[A-Z]))"):
+        # Without brackets, an item's numbers run on after a comma.
+        if pieces and re.match(r"(?i)[+-] ?\d|(range|ammo|damage)\b:? ?\d", piece) and len(pieces[-1]) < 300:
+            pieces[-1] += f", {piece}"
+        else:
+            pieces.append(piece)
+    for piece in pieces:
+        piece = re.sub(r"(?i)^(and|or|plus) ", "", piece).rstrip(". ")
+        first, _, second = piece.partition(" and ")
+        both = "(" not in first and (ware_called(first) or ware_called(second) or _CREDITS.match(second))
+        for each in (first, second) if both else (piece,):
+            _read_piece(record, each)
+
+
+def _read_piece(record: D6Record, text: str) -> None:
+    if text.lower() in NOTHING:
+        return
+    if found := _CREDITS.match(text):
+        if "credits" not in record.fields and found[2].strip().lower() in ("", "standard", "cash"):
+            record.fields["credits"] = number(found[1])
+        else:
+            record.rest.append(text)
+    elif item := read_item(text, record.assumed):
+        if len(item.note) > LONGEST_NOTE:
+            record.rest.append(text)
+            item.note = ""
+        record.gear.append(item)
+    else:
+        record.rest.append(text)
+
+
+def read_item(text: str, assumed: list[str]) -> Item | None:
+    """None if it is too wordy to be a thing."""
+    count = "1"
+    if found := _COUNT.match(text) or _TIMES.search(text):
+        count = str(COUNTS.get((found[2] or "").lower()) or found[1] or found[2])
+        text = text[: found.start()] + text[found.end() :]
+    name, details = text, ""
+    if not ware_called(text) and (found := _DETAILS.search(text)):
+        name, details = text[: found.start()].strip(), text[found.end() :]
+        if found[0] == "(":
+            details = re.sub(r"\) ?\(|\)(?=[^()]*$)", ", ", details)
+    exact = is_literal(name)
+    if not name or len(restored(name)) > LONGEST_NAME:
+        return None
+    ware = None if exact else ware_called(name)
+    item = msgspec.structs.replace(WARES[ware].item) if ware else Item(restored(capital(name)))
+    item.count, item.worn = read_number(count, "a count of gear", 1, MOST_OF_A_KIND), True
+    own = _read_details(item, details, exact)
+    item.worn &= item.is_armor
+    if ware and bare(name).removesuffix("s") != bare(ware).removesuffix("s"):
+        if own:
+            item.name = capital(name)
+        else:
+            assumed.append(f"{capital(name)} is taken as {ware}.")
+    if not exact and not ware:
+        assumed.append(describe(item))
+    elif ware and not own and (item.skill or item.is_armor):
+        assumed.append(f"{item.name} has the list's numbers: {item.effect()}.")
+    return item
+
+
+def describe(item: Item) -> str:
+    numbers = msgspec.structs.replace(item, note="").effect()
+    if not numbers:
+        return f"{item.name} is kept as gear without numbers."
+    return f"{item.name} is kept as custom gear: {numbers}{f', used with {item.skill}' * bool(item.skill)}."
+
+
+def _pips(text: str) -> int:
+    return read_change(re.sub(r"(?i) pips?", "", text))
+
+
+def _read_details(item: Item, details: str, exact: bool) -> bool:
+    """True if they give the item numbers of its own."""
+    notes, shields, armed = [], dict[str, int](), False
+    skill = type = ""
+    armor = item.is_armor or (not exact and not item.skill and bool(_ARMOR.search(item.name)))
+    for part in top_level(details, r"[,;]|(?:/| and | )(?=[+-]\d)(?<![dr+] )(?<!strength )"):
+        word = part.lower()
+        if (found := _SETTING.fullmatch(part)) and (key := found[1].lower()) != "note":
+            if key == "skill":
+                skill = restored(found[2])
+            elif key == "fires":
+                item.fires = restored(found[2])
+            elif re.fullmatch(r"[0-9]{1,9}", found[2]):
+                setattr(item, key, int(found[2]))
+            else:
+                notes.append(part)
+            continue
+        if word in ("blast", "not worn"):
+            item.blast, item.worn = item.blast or word == "blast", item.worn and word == "blast"
+            continue
+        change, strength = _CHANGE.search(part), _STRENGTH.search(part)
+        against = [
+            key for key in ("physical", "energy", "fire") if re.search(rf"\b{key[:4]}(?!arm|ing)", word)
+        ]
+        signed = bool(change and change[0][0] in "+-")
+        if change and signed and re.search(r"\bdex", word):
+            shields["dexterity"] = _pips(change[0])
+        elif (
+            change
+            and "-" not in change[0]
+            and (armor or (signed and against and not strength))
+            and (against or strength or not _FILLER.sub("", _CHANGE.sub("", part)))
+            and not (against and "damage" in word and not signed)
+        ):
+            shields = dict.fromkeys(against or ("physical", "energy"), _pips(change[0])) | shields
+        elif not armed and (damage := _damage(item, part)):
+            armed, (item.strength, item.damage), type = True, damage, "".join(against[:1])
+        else:
+            notes.append(part)
+            continue
+        if _FILLER.sub("", re.sub(r"(?i)\bdex\w*", "", _CHANGE.sub("", _STRENGTH.sub("", part)))):
+            notes.append(part)
+    if shields:
+        item.energy, item.physical = shields.get("energy", 0), shields.get("physical", 0)
+        item.fire, item.dexterity = shields.get("fire"), shields.get("dexterity", 0)
+    if armed and not item.skill and not exact:
+        arm(item)
+    item.skill, item.type = skill or item.skill, type or item.type
+    item.note = restored(", ".join(notes))
+    return armed or bool(shields)
+
+
+def _damage(item: Item, text: str) -> tuple[bool, int] | None:
+    strength, code = _STRENGTH.search(text), pattern(CODE).search(text)
+    if strength and (strength[1] or not code):
+        return True, _pips(strength[1] or "0")
+    if code and not text[: code.start()].endswith("-"):
+        weapon = item.skill or re.search("(?i)damage|dmg|dam\\b|stun", text)
+        if weapon or not _FILLER.sub("", pattern(rf"{CODE}").sub("", text)):
+            return False, _pips(code[0])
+    if item.strength and re.fullmatch(rf"(?i)\+ ?{_STEP}", text):
+        return True, _pips(text)
+    return None
+
+
+def arm(item: Item) -> None:
+    """Guess from its name how a weapon that is not on the list is used."""
+    name = item.name
+    if re.search("(?i)light ?sab", name):
+        model = WARES["Lightsaber"].item
+        item.skill, item.type, item.difficulty = model.skill, model.type, model.difficulty
+    elif _NATURAL.search(name):
+        item.skill = "Brawling"
+    elif item.strength or (_CLOSE.search(name) and "blaster" not in name.lower()):
+        item.skill = CLOSE_SKILLS[0]
+    elif _SLUGS.search(name):
+        item.skill = "Missile weapons"
+    elif _THROWN.search(name):
+        item.skill, item.blast = "Grenades", True
+    else:
+        item.skill, item.type = "Blasters", "energy"
+
+
+def is_gear(text: str) -> bool:
+    """For a list without a label."""
+    text = _COUNT.sub("", text.rstrip(". "))
+    name, _, details = text.partition("(")
+    numbers = len(name.split()) < 6 and re.match(rf"(?i)(damage:? )?(\+ ?\d|{DICE}|str(ength)? ?\+)", details)
+    return bool(ware_called(name) or numbers or text.lower() == "credits")

@@ -1,0 +1,66 @@
+"""What other editions call things, and how they print a die code."""
+
+import re
+import tomllib
+from functools import lru_cache
+from importlib.resources import files
+
+from holodice.engine.names import bare
+from holodice.systems.d6.catalog import ATTRIBUTES, SKILLS, WARE_NAMES
+
+_ALIASES = tomllib.loads(files("holodice.exchange.d6").joinpath("aliases.toml").read_text(encoding="utf-8"))
+
+ATTRIBUTE_NAMES = {
+    bare(alias): name for name in ATTRIBUTES for alias in (name, *_ALIASES["attributes"][name])
+}
+_SPELLINGS = [(alias, name) for name in SKILLS for alias in (name, *_ALIASES["skills"].get(name, ()))]
+_SKILLS = {bare(alias): tuple(n for a, n in _SPELLINGS if a == alias) for alias, _ in _SPELLINGS}
+_WORDS = [(re.findall("[a-z]+", alias.lower()), _SKILLS[bare(alias)]) for alias, _ in _SPELLINGS]
+_CUSTOM = {bare(name): attribute for attribute, names in _ALIASES["custom"].items() for name in names}
+_WARES = {bare(alias): name for name, aliases in _ALIASES["gear"].items() for alias in aliases} | {
+    bare(alias): name for alias, name in WARE_NAMES.items()
+}
+
+ATTRIBUTE = rf"(?:{'|'.join(sorted(ATTRIBUTE_NAMES, key=len, reverse=True))})\b\.?"
+DICE = r"\d{1,4}(?:d6?| d\b)(?: ?\+ ?\d{1,2}(?![\dd])|-[12](?![\w-]))?(?!\w)"
+CODE = rf"(?<![\w+])(?<!\+ ){DICE}"
+
+
+def pattern(text: str) -> re.Pattern[str]:
+    return re.compile(text, re.IGNORECASE)
+
+
+@lru_cache(maxsize=4096)
+def skills_called(name: str) -> tuple[str, ...]:
+    """The system's skills that a name stands for. Words may be cut short, as in Comp. Prog./Repair."""
+    if found := _SKILLS.get(bare(name)):
+        return found
+    words = re.findall(r"\w+", name.lower())
+    if re.search("[:(]", name) or bare(name) in _CUSTOM or not (len(words) > 1 or name.endswith(".")):
+        return ()
+    fits = {
+        skills
+        for full, skills in _WORDS
+        if len(full) == len(words)
+        and min(map(len, words), default=0) > 1
+        and all(map(str.startswith, full, words))
+    }
+    return fits.pop() if len(fits) == 1 else ()
+
+
+def home_of(name: str) -> str | None:
+    """The attribute that a custom skill or a specialization is known to follow."""
+    parent = re.split("[:(]", name)[0].strip()
+    skills = skills_called(parent)
+    return SKILLS[skills[0]] if skills else _CUSTOM.get(bare(parent))
+
+
+def ware_called(name: str) -> str | None:
+    word = bare(name)
+    return (
+        _WARES.get(word) or _WARES.get(word.removesuffix("s")) or _WARES.get(word.replace("knives", "knife"))
+    )
+
+
+def capital(name: str) -> str:
+    return name[:1].upper() + name[1:]

@@ -1,0 +1,118 @@
+"""A sheet as a stat block that reads back as the same sheet."""
+
+import re
+
+import msgspec
+
+from holodice.engine.names import bare
+from holodice.engine.words import write_flag
+from holodice.exchange.d6 import layout
+from holodice.exchange.d6.arrival import D6Record
+from holodice.exchange.d6.lingo import ATTRIBUTE_NAMES, CODE, home_of, skills_called
+from holodice.exchange.d6.statblock import Reader
+from holodice.exchange.markup import lines, literal
+from holodice.systems.d6 import editing
+from holodice.systems.d6.catalog import ATTRIBUTES, SKILLS, USUAL_DIFFICULTY, WARES, Item
+from holodice.systems.d6.codes import code, signed
+from holodice.systems.d6.sheet import HEALTHY, MORTAL, STARTING_CREDITS, Sheet
+
+_SIMPLE = re.compile(r"[^\W\d_](?:[^\W_]|[ '’/-](?=[^\W_]))*")
+
+
+def statblock(sheet: Sheet) -> str:
+    named = _plain(sheet.name) and home_of(sheet.name) is None and len(sheet.name.split()) < 8
+    out = [sheet.name if named else f"Name: {literal(sheet.name)}", f"Kind: {sheet.kind}"]
+    for field, text in {"species": sheet.species, **sheet.background}.items():
+        out += [f"{'Type' if field == 'occupation' else field.capitalize()}: {_word(text)}"] * bool(text)
+    for attribute in (*ATTRIBUTES, ""):
+        names = [n for n in SKILLS if n in sheet.skills] + list(sheet.custom)
+        skills = [
+            f"{_skill(sheet, n)} {code(sheet.code(n))}" for n in names if sheet.attribute_of(n) == attribute
+        ]
+        out += [f"{attribute.upper()} {code(sheet.code(attribute))}"] * bool(attribute)
+        out += ["Special skills: " * (not attribute) + ", ".join(skills)] * bool(skills)
+    details = {
+        "Character Points": str(sheet.cp),
+        "Credits": str(sheet.credits),
+        "Equipment": ", ".join(map(_item, sheet.gear)),
+        "Wound": editing.read(sheet, "wound") * (sheet.wound != HEALTHY),
+        "Stabilized": editing.read(sheet, "stabilized") * (sheet.wound == MORTAL),
+        "Draft": write_flag(sheet.draft) * sheet.is_player,
+        "Starting credits": str(sheet.purse) * (sheet.purse != STARTING_CREDITS),
+        "Limits": ", ".join(
+            f"{name} {'/'.join(map(code, pips))}" for name, pips in sheet.limits.items() if pips
+        ),
+        "Bought with points": ", ".join(
+            f"{name if name not in sheet.custom else literal(name)} {signed(pips)}"
+            for name, pips in sheet.bought.items()
+        ),
+    }
+    out += [f"{label}: {text}" for label, text in details.items() if text]
+    for label, text in (("About", sheet.about), ("Notes", sheet.notes)):
+        out += [f"{label}: {_prose(line)}".strip() for line in text.split("\n") if text]
+    return "\n".join([*out, ""])
+
+
+def _plain(text: str) -> bool:
+    """Nothing in it could be taken for markup, a number or a label."""
+    marked = re.search(CODE, text, re.IGNORECASE) or layout.starts_afresh(text)
+    return bool(_SIMPLE.fullmatch(text)) and not marked and _prose(text) == text and not _runs_on(text)
+
+
+def _runs_on(text: str) -> bool:
+    return bool(re.search(r"(?i)\b(and|all|stats|are|character|force|dark|side|special)$", text))
+
+
+def _word(text: str) -> str:
+    return text if _plain(text) else literal(text)
+
+
+def _prose(text: str) -> str:
+    return (
+        text
+        if [line.text for line in lines(f"Notes: {text}")] == [f"Notes: {text}"] or not text
+        else literal(text)
+    )
+
+
+def _skill(sheet: Sheet, name: str) -> str:
+    if name in SKILLS:
+        return name
+    if all(map(_plain, name.split(": "))) and name[0].isupper() and not skills_called(name):
+        reader = Reader(D6Record())
+        reader.skills(f"{name} 1D")
+        same = [skill.name for skill in reader.record.skills] == [name] and bare(name) not in ATTRIBUTE_NAMES
+        if same and home_of(name) in (None, sheet.custom[name]):
+            return name
+    return literal(name)
+
+
+def _item(item: Item) -> str:
+    """The shortest way of writing it that reads back right."""
+    listed = WARES[item.name].item if item.name in WARES else Item("")
+    usual = msgspec.structs.replace(listed, count=item.count, worn=item.is_armor)
+    numbers = []
+    if item.skill and not item.fires or item.damage or item.strength or item.type != "physical":
+        damage = f"STR{signed(item.damage) * bool(item.damage)}" if item.strength else code(item.damage)
+        numbers.append(f"{damage} {item.type} damage")
+    shields = {"physical": item.physical, "energy": item.energy, "Dexterity": item.dexterity}
+    numbers += [f"{signed(pips)} {what}" for what, pips in shields.items() if pips]
+    numbers += [f"{signed(item.fire or 0)} fire"] * (item.fire is not None)
+    use = [f"skill: {item.skill if item.skill in SKILLS else literal(item.skill)}"] * bool(item.skill)
+    use += [f"difficulty {item.difficulty}"] * (item.difficulty != USUAL_DIFFICULTY) + ["blast"] * item.blast
+    use += [f"fires {literal(item.fires)}"] * bool(item.fires)
+    state = ["not worn"] * (item.is_armor and not item.worn) + [f"paid {item.paid}"] * bool(item.paid)
+    note = [literal(item.note)] * bool(item.note)
+
+    def written(name: str, details: list[str]) -> str:
+        return f"{item.count} x " * (item.count > 1) + name + f" ({', '.join(details)})" * bool(details)
+
+    ways = [numbers + state + [item.note] * bool(item.note), numbers + use + state + note]
+    for details in [*ways, []] if item == usual else ways:
+        reader = Reader(D6Record())
+        for line in lines(f"Equipment: {written(item.name, details)}"):
+            if item.name in WARES or _plain(item.name):
+                reader.line(line)
+        if reader.record.gear == [item] and not reader.record.rest:
+            return written(item.name, details)
+    return written(literal(item.name), ways[1])

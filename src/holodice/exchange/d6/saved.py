@@ -1,0 +1,150 @@
+"""A D6 sheet's part of a character file."""
+
+from typing import Annotated, Any, Literal
+
+import msgspec
+from msgspec import Meta, Struct
+
+from holodice.engine.names import bare
+from holodice.engine.words import brief, listed, write_flag
+from holodice.exchange.character_file import Misplaced, shaped
+from holodice.exchange.d6.arrival import D6Record, Skill
+from holodice.exchange.d6.lingo import ATTRIBUTE_NAMES
+from holodice.refusal import Refused
+from holodice.systems.d6 import editing
+from holodice.systems.d6.catalog import ATTRIBUTES, SKILLS, USUAL_DIFFICULTY, WARES, Item
+from holodice.systems.d6.codes import code, read_change, read_code, signed
+from holodice.systems.d6.sheet import MORTAL, MOST_OF_A_KIND, Booking, Sheet
+from holodice.systems.d6.shop import MOST_PRICE
+
+CODES = ("damage", "energy", "physical", "fire", "dexterity")
+Sum = Annotated[int, Meta(ge=-(10**15), le=10**15)]
+
+
+class Custom(Struct, forbid_unknown_fields=True):
+    name: str
+    code: str
+    attribute: str = ""
+
+
+class Gear(Struct, forbid_unknown_fields=True):
+    """A name from the equipment list brings the list's numbers, unless it is marked custom."""
+
+    name: str
+    custom: bool = False
+    count: Annotated[int, Meta(ge=1, le=MOST_OF_A_KIND)] | None = None
+    note: str | None = None
+    paid: Annotated[int, Meta(ge=0, le=MOST_PRICE)] | None = None
+    skill: str | None = None
+    damage: str | None = None
+    strength: bool | None = None
+    type: Literal["energy", "physical", "fire"] | None = None
+    difficulty: Annotated[int, Meta(ge=0, le=100 * USUAL_DIFFICULTY)] | None = None
+    blast: bool | None = None
+    fires: str | None = None
+    energy: str | None = None
+    physical: str | None = None
+    fire: str | None = None
+    dexterity: str | None = None
+    worn: bool = True
+
+
+class Saved(Struct, forbid_unknown_fields=True):
+    species: str | None = None
+    cp: int | None = None
+    credits: int | None = None
+    wound: str | None = None
+    stabilized: bool | None = None
+    draft: bool | None = None
+    starting_credits: Sum | None = None
+    background: dict[str, str] = {}
+    attributes: dict[str, str] = {}
+    skills: dict[str, str] = {}
+    custom_skills: list[Custom] = []
+    gear: list[Gear] = []
+    limits: dict[str, list[str]] = {}
+    bought: dict[str, str] = {}
+    ledgers: dict[Literal["cp", "credits"], list[tuple[str, Sum, Sum]]] = {}
+
+
+def write(sheet: Sheet) -> dict[str, Any]:
+    return {
+        **{key: getattr(sheet, key) for key in ("species", "cp", "credits", "draft")},
+        "wound": editing.read(sheet, "wound"),
+        "stabilized": not sheet.dying if sheet.wound == MORTAL else None,
+        "starting_credits": sheet.purse,
+        "background": sheet.background,
+        "attributes": {name: code(pips) for name, pips in sheet.attributes.items()},
+        "skills": {name: code(sheet.code(name)) for name in sheet.skills if name in SKILLS},
+        "custom_skills": [
+            {"name": name, "code": code(sheet.code(name)), "attribute": attribute}
+            for name, attribute in sheet.custom.items()
+        ],
+        "gear": [_written(item) for item in sheet.gear],
+        "limits": {name: [code(pips) for pips in bounds] for name, bounds in sheet.limits.items() if bounds},
+        "bought": {name: signed(pips) for name, pips in sheet.bought.items()},
+        "ledgers": {
+            account: [list(msgspec.structs.astuple(booking)) for booking in ledger]
+            for account, ledger in sheet.ledgers.items()
+        },
+    }
+
+
+def _written(item: Item) -> dict[str, Any]:
+    blank, listed = Item(""), WARES[item.name].item if item.name in WARES else None
+    data = {k: v for k, v in msgspec.structs.asdict(item).items() if v != getattr(blank, k)}
+    if listed and any(
+        getattr(listed, k) != getattr(blank, k) for k in Item.__struct_fields__ if k not in data
+    ):
+        data["custom"] = True
+    data |= {key: (code if key == "damage" else signed)(data[key]) for key in CODES if key in data}
+    return data | ({"worn": item.worn} if item.is_armor else {})
+
+
+def read(data: dict[str, Any]) -> D6Record:
+    saved = shaped(data, Saved)
+    record = D6Record(purse=saved.starting_credits)
+    for key in ("species", "cp", "credits", "wound", "stabilized", "draft"):
+        if (value := getattr(saved, key)) is not None:
+            record.fields[key] = write_flag(value) if isinstance(value, bool) else str(value)
+    for key, text in saved.background.items():
+        if key not in editing.BACKGROUND:
+            raise Misplaced(
+                key, f"a background has no {brief(key)}; choose {listed(editing.BACKGROUND, 'or')}."
+            )
+        record.fields[key] = text
+    record.attributes = {_attribute(name): _pips(name, text) for name, text in saved.attributes.items()}
+    record.skills = [
+        Skill(name, _pips(name, text), None, name in SKILLS) for name, text in saved.skills.items()
+    ]
+    record.skills += [
+        Skill(each.name, _pips("code", each.code), each.attribute and _attribute(each.attribute), True)
+        for each in saved.custom_skills
+    ]
+    record.gear = [_item(gear) for gear in saved.gear]
+    record.limits = {
+        _attribute(name): [_pips(name, b) for b in bounds] for name, bounds in saved.limits.items()
+    }
+    record.bought = {name: _pips(name, text) for name, text in saved.bought.items()}
+    record.ledgers = {account: [Booking(*row) for row in rows] for account, rows in saved.ledgers.items()}
+    return record
+
+
+def _attribute(name: str) -> str:
+    if bare(name) not in ATTRIBUTE_NAMES:
+        raise Misplaced(name, f"there is no attribute {brief(name)}; choose {listed(ATTRIBUTES, 'or')}.")
+    return ATTRIBUTE_NAMES[bare(name)]
+
+
+def _pips(key: str, text: str) -> int:
+    try:
+        return read_change(text) if key == "dexterity" and text.startswith("-") else read_code(text)
+    except Refused as refusal:
+        raise Misplaced(key, str(refusal), text) from None
+
+
+def _item(gear: Gear) -> Item:
+    given = {key: value for key, value in msgspec.structs.asdict(gear).items() if value is not None}
+    given |= {key: _pips(key, given[key]) for key in CODES if key in given}
+    base = WARES[gear.name].item if not given.pop("custom") and gear.name in WARES else Item("")
+    return msgspec.structs.replace(base, **given)

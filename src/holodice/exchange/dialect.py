@@ -1,0 +1,54 @@
+"""What import and export need to know about a system."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Mapping, Sequence
+from importlib import import_module
+from typing import Any
+
+from holodice.engine.play import Play
+from holodice.exchange.records import Batch, Record
+from holodice.refusal import Refused
+
+KNOWN = ("stell", "d6")
+
+
+class Dialect(ABC):
+    kinds: Mapping[str, str]  # Each word for a kind of character, in bare form.
+    heading: Sequence[str]  # A blank roster's.
+    reads: str  # The files that it takes, for a refusal.
+    printers: Mapping[str, Callable[[Any], str]] = {}  # Its own formats for a sheet.
+
+    @abstractmethod
+    def build(self, play: Play[Any], record: Any, kind: str) -> Any:
+        """The sheet, by the system's rules and within what this seat may set. It adds to `record.assumed`."""
+
+    @abstractmethod
+    def summary(self, sheet: Any) -> list[str]: ...
+
+    @abstractmethod
+    def column(self, title: str) -> str:
+        """What a roster's column holds; nothing, if the system does not know it."""
+
+    @abstractmethod
+    def from_row(self, cells: Sequence[tuple[str, str, str]]) -> Record:
+        """Each cell comes as its column, its title and its text."""
+
+    @abstractmethod
+    def to_file(self, sheet: Any) -> dict[str, Any]:
+        """The system's own part of a character file."""
+
+    @abstractmethod
+    def from_file(self, data: dict[str, Any]) -> Record: ...
+
+    def from_json(self, data: Any) -> Batch | None:
+        return None
+
+    def from_text(self, text: str) -> Batch | None:
+        return None
+
+
+def dialect(system: str) -> Dialect:
+    if system not in KNOWN:
+        raise Refused("This table's system has no files for characters; use add and set instead.")
+    found: Dialect = import_module(f"holodice.exchange.{system}").DIALECT
+    return found

@@ -1,0 +1,189 @@
+"""The command that brings a file's characters to the table, and its dry run."""
+
+import copy
+import re
+from typing import Annotated, Any
+
+from msgspec import Struct
+
+from holodice.engine.cast import announce, enter, need_room
+from holodice.engine.commands import Arg, Command
+from holodice.engine.names import bare, plain, read_name
+from holodice.engine.parsing import permit
+from holodice.engine.play import Play
+from holodice.engine.prep import shelve
+from holodice.engine.state import PLAYER, Character
+from holodice.engine.words import LONGEST_TEXT, QUOTES, brief, counted, listed, printable, read_text
+from holodice.exchange.dialect import dialect
+from holodice.exchange.records import Batch, Record, at
+from holodice.refusal import Refused
+from holodice.table import Table, Who
+
+PLACES = ("table", "hidden", "library")
+
+
+class Arrival(Struct):
+    name: str
+    kind: str
+    summary: list[str]
+    assumed: list[str]
+    replaces: bool = False
+
+    def __str__(self) -> str:
+        title = f"{self.name} ({self.kind}{', in place of the one here' * self.replaces})"
+        return "\n  ".join([title, *self.summary, *(f"- {line}" for line in self.assumed)])
+
+
+class Report(Struct):
+    source: str
+    characters: list[Arrival] = []
+    refusal: str = ""
+
+    def __str__(self) -> str:
+        parts = [f"Read as: {self.source}.", *map(str, self.characters), self.refusal]
+        return "\n\n".join(filter(None, parts))
+
+
+class Import(Command):
+    """Bring in a file's characters: all of them, or none."""
+
+    topic = "Characters"
+
+    batch: Annotated[Batch, Arg("The file, as `read` gives it.", read=str)]
+    kind: Annotated[str, Arg("Players or NPCs, whatever the file says.")] = ""
+    replace: Annotated[bool, Arg("Overwrite characters of the same name.", gm=True)] = False
+    into: Annotated[str, Arg("Where they go.", PLACES, gm=True)] = "table"
+
+    def run(self, play: Play[Any]) -> None:
+        self.bring(play, [])
+
+    def bring(self, play: Play[Any], arrivals: list[Arrival]) -> None:
+        """`arrivals` holds what was worked out, even if it ends in a refusal."""
+        self._check(play)
+        here = play.state.library if self.into == "library" else play.cast()
+        present = {plain(character.name): character for character in here if play.gm}
+        places: dict[str, str] = {}
+        moves = []
+        for record in copy.deepcopy(self.batch.records):
+            with at(record.where):
+                name = _name(record)
+                if plain(name) in places:
+                    first = places[plain(name)].lower() or "another"
+                    raise Refused(f"{name} is in the file twice (see {first}); rename or remove one.")
+                places[plain(name)] = record.where
+                old = present.get(plain(name))
+                sheet = self._sheet(play, record, old)
+            summary = dialect(self.batch.system).summary(sheet)
+            assumed = [printable(line) for line in dict.fromkeys(record.assumed)]
+            arrivals.append(Arrival(name, sheet.kind, summary, assumed, old is not None))
+            moves.append((record.where, sheet, old))
+        if not self.replace and (clashes := [old.name for _, _, old in moves if old]):
+            place = "in the library" if self.into == "library" else "at this table"
+            verb = "is" if len(clashes) == 1 else "are"
+            raise Refused(f"{listed(clashes)} {verb} already {place}; choose to replace, or rename them.")
+        for where, sheet, old in moves:
+            with at(where):
+                self._place(play, sheet, old)
+        if self.into == "library":
+            play.whisper(f"Imported into the library: {listed([sheet.name for _, sheet, _ in moves])}.")
+        else:
+            announce(play, [sheet for _, sheet, old in moves if not old])
+
+    def _check(self, play: Play[Any]) -> None:
+        if self.batch.system != play.system.name:
+            raise Refused(f"That was read for the {self.batch.system} system; read it again for this table.")
+        if self.into not in PLACES:
+            raise Refused(f"Nothing can be imported into {brief(self.into)}; choose {listed(PLACES, 'or')}.")
+        if play.gm:
+            return
+        if self.into != "table" or self.replace:
+            play.gm_only("replace a character, hide one or keep one in the library")
+        need_room(play)
+        if (count := len(self.batch.records)) > 1:
+            raise Refused(f"That holds {count} characters; bring only your own, or ask the GM to import it.")
+
+    def _kind(self, play: Play[Any], record: Record, old: Character | None) -> str:
+        kinds = dialect(self.batch.system).kinds
+        for word in filter(None, (self.kind, record.kind)):
+            if bare(word) not in kinds:
+                choices = listed(list(dict.fromkeys(kinds.values())), "or")
+                raise Refused(f"{brief(word)} is not a kind of character; choose {choices}.")
+        asked, stated = kinds.get(bare(self.kind)), kinds.get(bare(record.kind))
+        if not play.gm:
+            if asked not in (None, PLAYER):
+                play.gm_only("import an NPC")
+            return PLAYER
+        if asked == "npc" and stated and stated != PLAYER:
+            return stated
+        if kind := asked or stated:
+            return kind
+        kind = old.kind if old else self.batch.kind if self.into == "table" else "npc"
+        taken = "a player's character" if kind == PLAYER else "an NPC"
+        record.assumed.insert(0, f"Taken as {taken}, since the file does not say.")
+        return kind
+
+    def _sheet(self, play: Play[Any], record: Record, old: Character | None) -> Any:
+        sheet = dialect(self.batch.system).build(play, record, self._kind(play, record, old))
+        # A new sheet for a hidden NPC must not reveal them.
+        sheet.hidden = self.into == "hidden" or bool(old and old.hidden and not sheet.is_player)
+        if sheet.is_player and self.into != "table":
+            raise Refused(f"{sheet.name} is a player's character; import them to the table, or as an NPC.")
+        if record.notes and not play.gm:
+            record.assumed.append("The GM's notes are left out, since only the GM can write them.")
+        texts = {"about": [record.about], "notes": [record.notes] * play.gm}
+        titles = {"about": "the description", "notes": "the GM's notes"}
+        spare = "notes" if play.gm else "about"
+        if record.rest:
+            texts[spare] += record.rest
+            kept = listed([brief(line) for line in record.rest], most=6)
+            record.assumed.append(f"Kept in {titles[spare]}: {kept}.")
+        if old and old.notes:
+            known = set(old.notes.split("\n"))
+            lines = "\n".join(texts["notes"]).split("\n")
+            texts["notes"] = [old.notes, *(line for line in lines if line not in known)]
+            record.assumed.append("The GM's notes on the old sheet are kept.")
+        for field, parts in texts.items():
+            text = printable("\n".join(filter(None, parts))).strip()
+            if (over := len(text) - LONGEST_TEXT) > 0:
+                record.assumed.append(
+                    f"There is no room in {titles[field]} for the last {counted(over, 'character')},"
+                    f" from {brief(text[LONGEST_TEXT:])}."
+                )
+            setattr(sheet, field, read_text(text[:LONGEST_TEXT], titles[field]))
+        return sheet
+
+    def _place(self, play: Play[Any], sheet: Character, old: Character | None) -> None:
+        if self.into == "library":
+            if old:
+                play.state.library.remove(old)
+            shelve(play, sheet, sheet.name)
+        elif not old:
+            enter(play, sheet, sheet.name)
+        elif play.rolls_of(old):
+            raise Refused(f"{old.name} has a roll open; settle it before replacing their sheet.")
+        else:
+            sheet.id = old.id
+            play.state.characters[old.id] = sheet
+            play.say(f"{sheet.name} has a new sheet.", sheet, tone="quiet")
+
+
+def _name(record: Record) -> str:
+    """Nicknames come in double quotes, which a name at the table cannot hold."""
+    name = read_name(re.sub(f"[{QUOTES}]", "'", record.name).replace("=", "-"))
+    if name != " ".join(record.name.split()):
+        record.assumed.append(f"{record.name} is written {name}.")
+    record.name = name
+    return name
+
+
+def preview(table: Table, command: Import, seat: Who = None) -> Report:
+    """What the import would do. Nothing changes."""
+    now = table.journal.now()
+    play = Play(now.system, now.copy(), table.seat(seat, now), table.dice, dict(now.head.serials), False)
+    report = Report(command.batch.source)
+    try:
+        permit(play, Import)
+        command.bring(play, report.characters)
+    except Refused as refusal:
+        report.refusal = str(refusal)
+    return report

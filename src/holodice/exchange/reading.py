@@ -1,0 +1,96 @@
+"""Telling what kind of file this is, by its content."""
+
+import re
+from pathlib import PureWindowsPath
+from typing import Any
+
+import msgspec
+
+from holodice.engine.cast import numbered
+from holodice.engine.names import LONGEST_NAME, plain
+from holodice.engine.words import printable
+from holodice.exchange import character_file, grids, roster
+from holodice.exchange.dialect import KNOWN, Dialect, dialect
+from holodice.exchange.records import LARGEST_FILE, MOST_LINES, Batch, check_count
+from holodice.refusal import Refused
+
+ENCODINGS = ["utf_8", "utf_16", "utf_32", "cp1252"]
+OTHER_FILES = {
+    b"%PDF": "This is a PDF; copy the text out of it, and paste that.",
+    b"\xd0\xcf\x11\xe0": "This is an old or locked Office file; save it as .xlsx or CSV, without a password.",
+    b"{\\rtf": "This is a rich text file; copy the text out of it, and paste that.",
+    b"\x89PNG": "This is a picture; paste the character as text.",
+    b"\xff\xd8\xff": "This is a picture; paste the character as text.",
+}
+
+
+def read(system: str, data: bytes | str, filename: str = "") -> Batch:
+    """The characters in a file or a paste. `filename` only names a character that has no name."""
+    rules = dialect(system)
+    if len(data) > LARGEST_FILE:
+        raise Refused(f"That is over {LARGEST_FILE // 10**6} MB, the most that can be imported; split it.")
+    if isinstance(data, bytes) and data.startswith(b"PK\x03\x04"):
+        batch = roster.read(system, grids.workbook(data))
+    else:
+        batch = _from_text(system, rules, _tidy(data if isinstance(data, str) else _decode(data)))
+    if not batch:
+        raise Refused(f"No character was found in that; this table reads {rules.reads}.")
+    check_count(len(batch.records))
+    _name_the_nameless(batch, printable(PureWindowsPath(filename).stem)[: LONGEST_NAME - 5].strip("- "))
+    return batch
+
+
+def _decode(data: bytes) -> str:
+    from charset_normalizer import from_bytes
+
+    for mark, refusal in OTHER_FILES.items():
+        if data.startswith(mark):
+            raise Refused(refusal)
+    # A few accented letters cannot tell one code page from another, so only the Western one is offered.
+    best = from_bytes(data, cp_isolation=ENCODINGS, threshold=10.0, steps=1).best()
+    if best is None:
+        raise Refused("That file is not text that can be read; save it as UTF-8 text, CSV or .xlsx.")
+    return str(best)
+
+
+def _tidy(text: str) -> str:
+    text = printable(re.sub("\r\n?|[\v\f]", "\n", text))
+    if not text.strip():
+        raise Refused("That is empty; choose a file with a character in it, or paste one.")
+    if text.count("\n") > MOST_LINES:
+        raise Refused(f"That has over {MOST_LINES} lines, the most that can be imported; split it.")
+    return text
+
+
+def _from_text(system: str, rules: Dialect, text: str) -> Batch | None:
+    if character_file.is_one(text):
+        return character_file.read(system, text)
+    if re.match(r'\s*+(\[\s*+)?\{\s*+["}]', text):
+        return rules.from_json(_json(text))
+    if batch := roster.read(system, grids.delimited(text)) or rules.from_text(text):
+        return batch
+    for other in KNOWN:
+        if other != system and dialect(other).from_text(text):
+            raise Refused(f"That is written for the {other} system; import it at a {other} table.")
+    return None
+
+
+def _json(text: str) -> Any:
+    """One document or, as in a compendium, one on each line."""
+    try:
+        if re.match(r"\s*+\{[^\n]*\}\s*\n\{", text):
+            return msgspec.json.Decoder().decode_lines(text)
+        return msgspec.json.decode(text)
+    except (msgspec.DecodeError, RecursionError) as error:
+        byte = re.search(r"byte (\d+)", str(error))
+        line = text.rstrip().encode()[: int(byte[1]) if byte else None].count(b"\n") + 1
+        raise Refused(f"Line {line}: this JSON is broken or cut short; export the file again.") from None
+
+
+def _name_the_nameless(batch: Batch, stem: str) -> None:
+    nameless = [record for record in batch.records if not record.name]
+    name, taken = stem or "Unnamed", {plain(record.name) for record in batch.records}
+    names = [name] if len(batch.records) == 1 else numbered(name, len(nameless), taken)
+    for record, name in zip(nameless, names, strict=False):
+        record.name = name
+        record.assumed.append(f"No name was found, so they are called {name}.")

@@ -1,0 +1,52 @@
+"""What every reader makes of a file: characters as written, before any rule has looked at them."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from msgspec import Struct
+
+from holodice.engine.cast import MOST_CHARACTERS
+from holodice.refusal import Refused
+
+LARGEST_FILE = 5_000_000
+LARGEST_UNPACKED = 20_000_000
+MOST_LINES = 50_000
+LONGEST_LINE = 20_000
+MOST_ROWS = 5000
+MOST_COLUMNS = 300
+
+
+class Record(Struct, kw_only=True):
+    """Each system extends it."""
+
+    where: str = ""  # Such as "Line 3".
+    name: str = ""
+    kind: str = ""  # Only if the file says.
+    about: str = ""
+    notes: str = ""  # The GM's.
+    rest: list[str] = []  # Text that has no place on a sheet.
+    fields: dict[str, str] = {}  # As `set` takes them.
+    assumed: list[str] = []
+
+
+class Batch(Struct):
+    """The characters in one file."""
+
+    system: str
+    source: str
+    records: list[Record]
+    kind: str = ""  # What such a file usually holds.
+
+
+def check_count(count: int) -> None:
+    if count > MOST_CHARACTERS:
+        raise Refused(f"A table holds {MOST_CHARACTERS} characters, and this file has more; split it.")
+
+
+@contextmanager
+def at(where: str) -> Iterator[None]:
+    """Say where in the file a refusal comes from."""
+    try:
+        yield
+    except Refused as refusal:
+        raise Refused(f"{where}: {refusal}" if where else str(refusal)) from None

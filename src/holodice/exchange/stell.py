@@ -1,0 +1,245 @@
+"""Characters under Stell's system, from rosters and character files."""
+
+import re
+from collections.abc import Sequence
+from typing import Any, cast
+
+import msgspec
+from msgspec import Struct
+
+from holodice.engine.names import bare, candidates, plain
+from holodice.engine.state import PLAYER
+from holodice.engine.words import brief, listed, write_flag
+from holodice.exchange.character_file import shaped
+from holodice.exchange.dialect import Dialect
+from holodice.exchange.records import Record
+from holodice.exchange.roster import keep, number, set_field, several
+from holodice.refusal import Refused
+from holodice.systems.stell import building, gear, traits
+from holodice.systems.stell.game import StellPlay
+from holodice.systems.stell.sheet import BOSS, MINION, MOST_MINION_HP, Sheet, Trait, TraitKind
+
+NUMBERS = ("max_hp", "hp", "fate", "streak", "mod", "penalties")
+TRAIT_KINDS = {
+    word: kind
+    for kind, words in {
+        "positive": "positive pos plus good + +10 10",
+        "negative": "negative neg minus bad - -10",
+        "balanced": "balanced bal balance +/- ± +20 20",
+    }.items()
+    for word in words.split()
+}
+COLUMNS = {
+    word: column
+    for column, words in {
+        "player": "player playername playedby owner discord discordname handle legacy legacyname",
+        "abilities": "abilities ability specialabilities specialability powers forcepowers forceabilities",
+        "gear": "gear equipment items item inventory kit",
+        "fate": "fate fatepoints fatepoint fp",
+        "hp": "hp hitpoints health currenthp",
+        "max_hp": "maxhp hpmax maximumhp maxhitpoints maxhealth",
+        "streak": "streak",
+        "mod": "mod modifier",
+        "force": "force forceuser forcesensitive",
+        "ship": "ship hasship ownsship shipowner ownsaship",
+    }.items()
+    for word in words.split()
+}
+TICKS = dict.fromkeys(("x", "1", "✓", "✔", "wahr", "vrai"), "yes") | dict.fromkeys(
+    ("0", "falsch", "faux"), "no"
+)
+
+
+class StellRecord(Record, kw_only=True):
+    traits: list[Trait] = []
+    abilities: list[str] = []
+    gear: list[str] = []
+
+
+class Saved(Struct, forbid_unknown_fields=True):
+    """The system's part of a character file."""
+
+    player: str | None = None
+    hp: int | None = None
+    max_hp: int | None = None
+    fate: int | None = None
+    streak: int | None = None
+    mod: int | None = None
+    penalties: int | None = None
+    force: bool | None = None
+    ship: bool | None = None
+    abilities: list[str] = []
+    gear: list[str] = []
+    traits: list[Trait] = []
+
+
+class Stell(Dialect):
+    kinds = {PLAYER: PLAYER, "pc": PLAYER, MINION: MINION, "mob": MINION, BOSS: BOSS, "npc": "npc"}
+    heading = (
+        *("Name", "Player", "Positive traits", "Negative traits", "Balanced traits"),
+        *("Abilities", "Gear", "Fate", "Force user", "Ship", "Description"),
+    )
+    reads = "character files, and rosters with a header such as Name, Positive traits, Gear"
+
+    def build(self, play: StellPlay, record: StellRecord, kind: str) -> Sheet:
+        fields = dict(record.fields)
+        sheet = Sheet(name=record.name, kind=_npc_kind(record) if kind == "npc" else kind)
+        if not play.gm:
+            _hold_to_the_start(record, fields)
+        for field in ("mod",) if sheet.is_player else ("fate", "streak", "penalties"):
+            if (text := fields.pop(field, "0")).strip("+0"):
+                keep(record, field.capitalize(), text)
+        _hit_points(sheet, fields)
+        building.write(play, sheet, fields)
+        for trait in record.traits:
+            if trait.field not in ("", *traits.FIELDS):
+                raise Refused(f"{brief(trait.field)} is not a field; choose {listed(traits.FIELDS, 'or')}.")
+            if sheet.is_player:
+                traits.learn(sheet, trait.name, trait.kind, trait.field)
+            else:
+                keep(record, f"{trait.kind.capitalize()} trait", trait.name)
+        for text in record.abilities:
+            if len(found := candidates(text, building.ABILITY_NAMES)) != 1:
+                keep(record, "Ability", text)
+            elif (ability := _renamed(record, text, *found.values())) not in sheet.abilities:
+                sheet.abilities.append(ability)
+        for text in record.gear:
+            _renamed(record, text, gear.pick_up(sheet, text))
+        return sheet
+
+    def summary(self, sheet: Sheet) -> list[str]:
+        numbers = [f"{sheet.hp} of {sheet.max_hp} hp"]
+        numbers += [f"{sheet.fate} fate"] if sheet.is_player else [f"modifier {sheet.mod:+}"]
+        numbers += [f"streak {sheet.streak:+}"] * bool(sheet.streak)
+        lists = {
+            "Traits": [f"{trait.name} ({trait.kind})" for trait in sheet.traits],
+            "Abilities": sheet.abilities + ["Force user"] * sheet.force + ["has a ship"] * sheet.ship,
+            "Gear": sheet.gear,
+            "Player": [sheet.player] * bool(sheet.player),
+        }
+        return [", ".join(numbers), *(f"{title}: {', '.join(each)}" for title, each in lists.items() if each)]
+
+    def column(self, title: str) -> str:
+        word, slot = re.sub(r"\d", "", bare(title)), "".join(re.findall(r"\d", title))
+        if found := re.fullmatch("(?:traits?)?(pos|neg|bal)(?:itives?|atives?|anced)?(?:traits?)?", word):
+            return TRAIT_KINDS[found[1]]
+        if word in ("trait", "traits", "traitname"):
+            return f"trait {slot}"
+        if found := re.fullmatch("(?:trait)?(type|kind|field)(?:oftrait)?", word):
+            return f"{'field' if found[1] == 'field' else 'type'} {slot}"
+        return COLUMNS.get(word, "")
+
+    def from_row(self, cells: Sequence[tuple[str, str, str]]) -> StellRecord:
+        record = StellRecord()
+        slots = {column: text for column, _, text in cells}
+        for column, title, text in cells:
+            what, _, slot = column.partition(" ")
+            if column in traits.BONUS:
+                record.traits += [_trait(each, column) for each in several(text)]
+            elif what == "trait":
+                kind, field = slots.get(f"type {slot}", ""), slots.get(f"field {slot}", "")
+                record.traits += [_trait(each, kind, field) for each in ([text] if kind else several(text))]
+            elif what in ("type", "field") and f"trait {slot}" in slots:
+                continue
+            elif column == "abilities":
+                record.abilities += several(text)
+            elif column == "gear":
+                record.gear += [item for each in several(text) for item in _copies(each)]
+            elif column == "hp" and "/" in text:
+                for field, part in zip(("hp", "max_hp"), text.split("/", 1), strict=True):
+                    set_field(record, field, title, number(part))
+            elif column in ("force", "ship"):
+                _flag(record, column, title, text)
+            elif column in COLUMNS.values():
+                set_field(record, column, title, number(text) if column in NUMBERS else text)
+            else:
+                keep(record, title, text)
+        return record
+
+    def to_file(self, sheet: Sheet) -> dict[str, Any]:
+        data = {key: msgspec.to_builtins(getattr(sheet, key)) for key in Saved.__struct_fields__}
+        data["traits"] = [{key: value for key, value in each.items() if value} for each in data["traits"]]
+        return {key: value for key, value in data.items() if value or key in ("hp", "fate")}
+
+    def from_file(self, data: dict[str, Any]) -> StellRecord:
+        saved = shaped(data, Saved)
+        fields = {
+            key: write_flag(value) if isinstance(value, bool) else str(value)
+            for key, value in msgspec.structs.asdict(saved).items()
+            if isinstance(value, str | int)
+        }
+        return StellRecord(fields=fields, traits=saved.traits, abilities=saved.abilities, gear=saved.gear)
+
+
+def _npc_kind(record: StellRecord) -> str:
+    hp = record.fields.get("max_hp") or record.fields.get("hp") or "1"
+    kind = MINION if hp in map(str, range(MOST_MINION_HP + 1)) else BOSS
+    record.assumed.append(f"With {hp[:10]} hp, they are taken as a {kind}.")
+    return kind
+
+
+def _hit_points(sheet: Sheet, fields: dict[str, str]) -> None:
+    if "max_hp" in fields:
+        fields.setdefault("hp", fields["max_hp"])
+    elif "hp" in fields:
+        # A player's lower figure is a wound; any other is all that they have.
+        if fields["hp"] not in map(str, range(sheet.max_hp if sheet.is_player else 0)):
+            fields["max_hp"] = fields["hp"]
+    elif sheet.kind == BOSS:
+        raise Refused(f"{sheet.name} is a boss, so needs hit points; add an HP column.")
+    elif sheet.kind == MINION:
+        fields["max_hp"] = "1"
+
+
+def _hold_to_the_start(record: StellRecord, fields: dict[str, str]) -> None:
+    """A player's own import starts as a new character does."""
+    over, fresh = [], Sheet()
+    for field in NUMBERS:
+        start = getattr(fresh, field)
+        text = fields.pop(field, str(start))
+        if re.fullmatch(r"\+?\d{1,15}", text) and int(text) > start and field != "penalties":
+            over.append(f"{field} {int(text)} is over the starting {start}")
+        elif text != str(start):
+            record.assumed.append(f"A new character's {field} is {start}, so {brief(text)} is left out.")
+    if over:
+        raise Refused(f"{record.name} is not a new character: {'; '.join(over)}. Ask the GM to import them.")
+
+
+def _renamed(record: Record, text: str, name: str) -> str:
+    if plain(text) != plain(name):
+        record.assumed.append(f"{text} is taken as {name}.")
+    return name
+
+
+def _flag(record: Record, field: str, title: str, text: str) -> None:
+    word = TICKS.get(text.lower(), text.lower())
+    if word not in ("yes", "y", "true", "no", "n", "false"):  # The ship's name, say.
+        keep(record, title, text)
+        record.assumed.append(f"{title} {brief(text)} is taken as yes.")
+        word = "yes"
+    set_field(record, field, title, word)
+
+
+def _trait(text: str, kind: str, field: str = "") -> Trait:
+    """Its kind and its field may follow in brackets: Field medic (positive, healing)."""
+    name = text
+    if found := re.fullmatch(r"([^(:]+)(?:\(([^()]*)\)|:(.*))", text):
+        words = set((found[2] or found[3] or "").lower().replace("−", "-").replace(",", " ").split())
+        if words <= {*TRAIT_KINDS, *traits.FIELDS}:
+            name = found[1].strip()
+            kind = kind or min(words & set(TRAIT_KINDS), default="")
+            field = field or min(words & set(traits.FIELDS), default="")
+    word = re.sub(r"(?<=[a-z])[ (].*", "", kind.lower().replace("−", "-"))
+    if word not in TRAIT_KINDS:
+        said = f"has the type {brief(kind)}" if kind else "has no type"
+        raise Refused(f"the trait {brief(name)} {said}; mark it {listed(list(traits.BONUS), 'or')}.")
+    return Trait(name, cast(TraitKind, TRAIT_KINDS[word]), field.lower())
+
+
+def _copies(text: str) -> list[str]:
+    found = re.fullmatch(r"(\d\d?) ?[x×]? (.+)|(.+?) \(?[x×] ?(\d\d?)\)?", text[:100])
+    name, count = (found[2] or found[3], int(found[1] or found[4])) if found else (text, 1)
+    return [name[:-1] if name.lower().removesuffix("s") in gear.KNOWN and name[-1] in "sS" else name] * count
+
+
+DIALECT = Stell()
