@@ -1,0 +1,95 @@
+"""Characters in from files; sheets, recaps and blank rosters out."""
+
+from pathlib import Path
+from typing import BinaryIO
+
+import click
+
+from holodice import exchange
+from holodice.cli.common import open_table
+from holodice.exchange.dialect import KNOWN
+from holodice.exchange.importing import PLACES
+from holodice.exchange.logbook import SCOPES
+from holodice.refusal import Refused, refuse
+
+# Windows PowerShell's > re-encodes what passes through it, which would break a workbook.
+output = click.option(
+    "--output",
+    "-o",
+    type=click.Path(dir_okay=False, path_type=Path),
+    help="Save to this new file instead of printing.",
+)
+
+
+def _deliver(file: exchange.File, path: Path | None) -> None:
+    if not path:
+        click.echo(file.data, nl=False)
+        return
+    try:
+        with path.open("xb") as saved:
+            saved.write(file.data)
+    except OSError as error:
+        raise Refused(f"{path} cannot be written ({error.strerror}); choose another name.") from None
+    click.echo(f"Saved {path}.")
+
+
+@click.command("import")
+@click.argument("table")
+@click.argument("file", type=click.File("rb"))
+@click.option("--preview", is_flag=True, help="Show what would come in, and change nothing.")
+@click.option("--replace", is_flag=True, help="Overwrite characters of the same name.")
+@click.option("--kind", default="", help="player or npc; under Stell's system also minion or boss.")
+@click.option("--into", type=click.Choice(PLACES), default="table", help="Where the characters go.")
+def import_(table: str, file: BinaryIO, preview: bool, replace: bool, kind: str, into: str) -> None:
+    """Bring in characters from stat blocks, a roster, a Foundry actor or a character file.
+
+    A FILE of - is standard input. One undo takes the whole import back.
+    """
+    opened = open_table(table)
+    name = str(getattr(file, "name", ""))
+    data = file.read(exchange.LARGEST_FILE + 1)
+    batch = exchange.read(opened.system.name, data, "" if name == "<stdin>" else name)
+    command = exchange.Import(batch, kind, replace, into)
+    report = exchange.preview(opened, command)
+    refusal, report.refusal = report.refusal.replace("choose to replace", "add --replace"), ""
+    if preview:
+        click.echo(report)
+    refuse(refusal)
+    if not preview:
+        post = opened.do(command)
+        click.echo(f"{report}\n\n{post}")
+
+
+@click.command()
+@click.argument("table")
+@click.argument("name")
+@click.option("--format", type=click.Choice(list(exchange.FORMATS)), default="character", show_default=True)
+@output
+def sheet(table: str, name: str, format: str, output: Path | None) -> None:
+    """Write out one character, in a form that can be imported."""
+    _deliver(exchange.sheet_file(open_table(table), name, format), output)
+
+
+@click.command()
+@click.argument("table")
+@click.option("--scope", type=click.Choice(list(SCOPES)), default="evening", show_default=True)
+@click.option("--rolls", is_flag=True, help="Every roll as CSV instead, the secret ones too.")
+@output
+def recap(table: str, scope: str, rolls: bool, output: Path | None) -> None:
+    """Write what everyone saw as Markdown, for a forum."""
+    opened = open_table(table)
+    _deliver(exchange.rolls(opened) if rolls else exchange.recap(opened, scope), output)
+
+
+@click.command()
+@click.argument("system", type=click.Choice(KNOWN, case_sensitive=False))
+@click.option(
+    "--format", type=click.Choice(["csv", "xlsx"]), help="By default csv, or as the output is named."
+)
+@output
+def template(system: str, format: str | None, output: Path | None) -> None:
+    """Write a blank roster to fill in and import."""
+    file = exchange.template(
+        system, format or ("xlsx" if output and output.suffix.lower() == ".xlsx" else "csv")
+    )
+    _deliver(file, output or (Path(file.name) if format == "xlsx" else None))
