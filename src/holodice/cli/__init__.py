@@ -2,12 +2,28 @@
 
 import sys
 
+from holodice.cli.output import write
+from holodice.dice import roll
+from holodice.refusal import Refused
+
 
 def main() -> None:
-    for stream in (sys.stdout, sys.stderr):
-        # A legacy Windows code page lacks most letters; a "?" is better than a crash after the command is saved.
-        if hasattr(stream, "reconfigure"):
-            stream.reconfigure(errors="replace")
-    from holodice.cli.app import app
+    if hasattr(sys.stdout, "reconfigure"):
+        # A legacy Windows code page lacks most letters, and by now the command may have been saved.
+        sys.stdout.reconfigure(errors="replace")
+    if not _rolled(sys.argv[1:]):
+        from holodice.cli.app import app
 
-    app(prog_name="holodice")
+        # On Windows click would expand the ?, * and % in what a character says.
+        app(prog_name="holodice", windows_expand_args=False)
+
+
+def _rolled(words: list[str]) -> bool:
+    """A plain free roll skips click, which takes longer to import than Python does to start."""
+    if words[:1] != ["roll"] or any(word.startswith(("--", "-h")) for word in words):
+        return False
+    try:
+        write(str(roll(" ".join(words[1:]))))
+    except Refused:
+        return False  # The full command explains it.
+    return True

@@ -5,6 +5,8 @@ from typing import Any
 
 import click
 
+from holodice.cli.common import complain
+from holodice.engine.names import closest
 from holodice.refusal import Refused
 
 COMMANDS = {
@@ -14,8 +16,8 @@ COMMANDS = {
     "new": "tables:new",
     "do": "playing:do",
     "play": "playing:play",
-    "show": "playing:show",
-    "log": "playing:log",
+    "show": "looking:show",
+    "log": "looking:log",
     "forecast": "forecast:forecast",
     "link": "tables:link",
     "import": "files:import_",
@@ -46,8 +48,19 @@ class Commands(click.Group):
         try:
             return super().invoke(ctx)
         except Refused as refusal:
-            click.echo(str(refusal), err=True)
-            ctx.exit(1)
+            complain(str(refusal))
+        except BrokenPipeError:
+            raise  # click ends quietly.
+        except OSError as error:
+            complain(f"That could not be finished: {error}.")
+        ctx.exit(1)
+
+    def resolve_command(
+        self, ctx: click.Context, args: list[str]
+    ) -> tuple[str | None, click.Command | None, list[str]]:
+        if args[0] not in COMMANDS and not ctx.resilient_parsing and (guess := closest(args[0], COMMANDS)):
+            ctx.fail(f"No such command {args[0]!r}; did you mean {guess}?")
+        return super().resolve_command(ctx, args)
 
 
 @click.group(

@@ -2,23 +2,32 @@
 
 import json
 from collections.abc import Iterator
-from typing import Any, BinaryIO, NamedTuple
+from typing import Annotated, Any, BinaryIO, Literal, NamedTuple
 
 import msgspec
-from msgspec import Struct
+from msgspec import Meta, Struct
 
 from holodice import systems
 from holodice.engine.journal import Entry, Head, Journal, Moment
 from holodice.refusal import Refused
+from holodice.store.audit import audit
 
 FORMAT = 1
 LARGEST = 256 * 2**20
 BATCH = 500
+EFFORT = 100  # Items that the audit may copy for each character of the file. Real tables need far fewer.
 
 
-class _File(Struct):
-    name: str
+class _Label(Struct):
+    """What every format, past or future, starts with."""
+
+    holodice: Literal["table"]
+    format: Annotated[int, Meta(ge=1)]
     system: str
+
+
+class _File(_Label):
+    name: str
     head: Head
     state: dict[str, Any]
     journal: list[Entry]
@@ -47,10 +56,36 @@ def _json(value: Any) -> str:
 
 
 def read(file: BinaryIO) -> Archive:
-    data = file.read(LARGEST + 1)
+    text = _text(file)
     try:
-        found = msgspec.json.decode(data.decode(json.detect_encoding(data)), type=_File)
-        now = Moment(systems.load(found.system), found.head, found.state)
-    except (ValueError, msgspec.DecodeError) as error:
-        raise Refused("That is not a table's export; choose a file made by holodice export.") from error
+        label = msgspec.json.decode(text, type=_Label)
+    except (msgspec.DecodeError, RecursionError) as error:
+        raise _unreadable() from error
+    if label.format > FORMAT:
+        raise Refused("That export is from a newer Holodice; upgrade Holodice, then restore it.")
+    system = systems.load(label.system)
+    try:
+        found = msgspec.json.decode(text, type=_File)
+        now = Moment(system, found.head, found.state)
+        audit(now, found.journal, effort=EFFORT * len(text))
+    except Exception as error:  # The audit runs a system's own code on a stranger's data.
+        raise Refused(
+            f"That export is damaged ({str(error)[:120]}); export the table again, or use another copy."
+        ) from error
     return Archive(found.name, now, found.journal)
+
+
+def _text(file: BinaryIO) -> str:
+    data = file.read(LARGEST + 1)
+    if len(data) > LARGEST:
+        raise Refused(f"An export can be at most {LARGEST >> 20} MB; move a larger table with its database.")
+    try:
+        return data.decode(json.detect_encoding(data))
+    except UnicodeError as error:
+        raise _unreadable() from error
+
+
+def _unreadable() -> Refused:
+    return Refused(
+        "That file is not a table's export, or is cut short; use a whole file from holodice export."
+    )

@@ -1,0 +1,128 @@
+"""The board and the sheets, drawn from views. Every cell is a Text, so nothing is read as markup."""
+
+from collections.abc import Iterator
+
+import click
+from rich import box
+from rich.columns import Columns
+from rich.console import Console, Group, RenderableType
+from rich.table import Table
+from rich.text import Text
+
+from holodice.cli.common import glyph
+from holodice.cli.output import write
+from holodice.cli.telling import tell_open
+from holodice.engine.story import Tone
+from holodice.engine.views import Card, Meter, Page, Scene, Section, SheetView, Tag
+from holodice.engine.words import printable
+
+BAR = 10
+COLOURS: dict[Tone, str] = {"good": "green", "crit": "bold green", "bad": "red", "fumble": "bold red"}
+
+
+def draw(*parts: RenderableType) -> None:
+    console = Console()
+    with console.capture() as captured:
+        console.print(Group(*parts))
+    write("\n".join(line.rstrip() for line in captured.get().splitlines()), click.echo)
+
+
+def text(words: str, style: str = "") -> Text:
+    return Text(printable(words), style)
+
+
+def grid(*headings: str) -> Table:
+    table = Table(
+        box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False, header_style="dim", border_style="dim"
+    )
+    for heading in headings:
+        table.add_column(text(heading), overflow="fold")
+    return table
+
+
+def draw_board(name: str, title: str, scene: Scene) -> None:
+    facts = [title, f"round {scene.round}" if scene.round else "no fight", scene.clock]
+    heading = text(name, "bold cyan") + text("  " + glyph(" · ", " - ").join(filter(None, facts)), "not bold")
+    if not scene.characters:
+        draw(heading, text("Nobody is here yet; add NAME brings a character in.", "dim"))
+        return
+    table = grid("", "Name", "Health", "Has", "")
+    for who in dict.fromkeys([*scene.order, *scene.characters]):
+        card = scene.characters[who]
+        turn = text(glyph("▶", ">"), "bold yellow") if who == scene.turn else text("")
+        table.add_row(turn, _name(card), _health(card), _meters(card), _marks(card, bool(scene.round)))
+    draw(heading, text(""), table, *[text("")] * bool(scene.rolls or scene.prompts))
+    tell_open(scene, workings=True)
+
+
+def draw_sheet(sheet: SheetView, pages: list[Page], everything: bool) -> None:
+    card = sheet.card
+    parts: list[RenderableType] = [_joined([_name(card), _health(card), _meters(card), _marks(card)], "   ")]
+    for page in pages:
+        parts += [text(""), _joined([text(page.title, "bold cyan"), *map(_tag, page.banner)], "   ")]
+        parts.append(Columns(list(_sections(page, everything)), padding=(1, 4)))
+    others = [page.title for page in sheet.pages if page not in pages]
+    if others:
+        parts += [text(""), text(f"Other pages, with --page: {', '.join(others)}", "dim")]
+    draw(*parts)
+
+
+def _sections(page: Page, everything: bool) -> Iterator[Table]:
+    for section in page.sections:
+        if rows := _rows(section, everything):
+            table = Table.grid(padding=(0, 2))
+            table.title, table.title_justify = text(section.title, "bold"), "left"
+            table.min_width = len(section.title)
+            for _ in range(3):
+                table.add_column(overflow="fold")
+            for label, value, hint in rows:
+                table.add_row(text(label), text(value, "yellow"), text(hint, "dim"))
+            yield table
+
+
+def _rows(section: Section, everything: bool) -> list[tuple[str, str, str]]:
+    rows = [(row.label, row.value, row.hint) for row in section.rows if everything or not row.faint]
+    rows += [(f.label, f.default, "") for f in (section.form.fields if section.form else ()) if f.default]
+    return rows or [(section.text, "", "")] * bool(section.text and everything)
+
+
+def _name(card: Card) -> Text:
+    return text(card.name, "dim strike" if card.down else "bold" if card.kind == "player" else "")
+
+
+def _health(card: Card) -> Text:
+    meter = next((meter for meter in card.meters if meter.health), None)
+    if not (meter and meter.most):
+        return text(card.health)
+    share = min(max(meter.value / meter.most, 0), 1)
+    # Only the unhurt get a full bar, and only the fallen an empty one.
+    full = min(max(round(BAR * share), share > 0), BAR - (share < 1))
+    colour = "green" if share > 0.6 else "yellow" if share > 0.3 else "red"
+    bar = [(glyph("■", "#") * full, colour), (glyph("·", ".") * (BAR - full), "dim")]
+    return Text.assemble(*bar, " ", _meter(meter))
+
+
+def _meter(meter: Meter) -> Text:
+    number = f"{meter.value}/{meter.most}" if meter.most else str(meter.value)
+    return text(f"{meter.text or number} {meter.label}".strip())
+
+
+def _meters(card: Card) -> Text:
+    return _joined([_meter(meter) for meter in card.meters if not meter.health])
+
+
+def _marks(card: Card, fighting: bool = False) -> Text:
+    marks = (
+        [card.kind] * (card.kind != "player")
+        + ["hidden"] * card.hidden
+        + ["acted"] * (fighting and card.acted)
+    )
+    return _joined([*(text(mark, "dim") for mark in marks), *map(_tag, card.tags)])
+
+
+def _tag(tag: Tag) -> Text:
+    return text(tag.text, COLOURS.get(tag.tone, ""))
+
+
+def _joined(parts: list[Text], between: str = ", ") -> Text:
+    return Text(between).join(part for part in parts if part)

@@ -1,0 +1,63 @@
+"""The story and the open rolls, as coloured lines."""
+
+import time
+from collections.abc import Iterable
+from typing import Any
+
+from holodice.cli.common import say
+from holodice.engine.story import Post, Tone
+from holodice.engine.views import Offer, Scene
+
+TONES: dict[Tone, dict[str, Any]] = {
+    "": {},
+    "good": {"fg": "green"},
+    "bad": {"fg": "red"},
+    "crit": {"fg": "green", "bold": True},
+    "fumble": {"fg": "red", "bold": True},
+    "speech": {"italic": True},
+    "heading": {"fg": "cyan", "bold": True},
+    "quiet": {"dim": True},
+}
+
+
+def tell(post: Post, indent: str = "") -> None:
+    for line in post.lines:
+        # A line break in someone's speech must not pass for the start of another post.
+        text = line.text.replace("\n", f"\n{indent}  ") if post.number else line.text
+        say(indent + text, **({"dim": True, "strikethrough": True} if post.undone else TONES[line.tone]))
+        for working in line.rolls:
+            say(f"{indent}  {working}", dim=True)
+
+
+def tell_log(posts: Iterable[Post]) -> None:
+    for post in posts:
+        marks = " (secret)" * post.secret + " (undone)" * post.undone
+        say(f"#{post.number}  {when(post.at)}  {post.by}{marks}", fg="blue")
+        tell(post, "  ")
+
+
+def when(moment: float) -> str:
+    return time.strftime("%Y-%m-%d %H:%M", time.localtime(moment))
+
+
+def tell_open(scene: Scene, workings: bool = False) -> None:
+    """What the table is waiting for, and what to type."""
+    for roll in scene.rolls:
+        say(f"Open: {roll.title}. {roll.standing}".strip(), fg="yellow")
+        for working in roll.rolls if workings else ():
+            say(f"  {working}", dim=True)
+        for alert in roll.alerts:
+            say(f"  {alert}", fg="yellow", bold=True)
+        commands = [_typed(offer) for offer in roll.offers]
+        for command, offer in zip(commands, roll.offers, strict=True):
+            say(
+                f"  {command:<{max(map(len, commands))}}   {offer.label}",
+                bold=offer.style in ("primary", "urgent"),
+            )
+    for prompt in scene.prompts:
+        say(prompt, fg="yellow")
+
+
+def _typed(offer: Offer) -> str:
+    """The command, with a blank for whatever it cannot do without."""
+    return offer.filled({f.name: ["..."] for f in offer.fields if f.required and not f.default})

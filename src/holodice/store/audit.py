@@ -1,0 +1,87 @@
+"""Does a table from a file hold together? Each check raises ValueError with what it found."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from holodice.engine import changes, scene
+from holodice.engine.cast import MOST_CHARACTERS
+from holodice.engine.changes import Change
+from holodice.engine.journal import Entry, Moment
+from holodice.engine.names import read_name
+from holodice.engine.seats import GM, SPECTATOR, Eye
+
+LAST_SERIAL = 2**30  # A character's id must fit a database's integer, with room to add more.
+LAST_TIME = 2**34  # Five centuries off, and within every platform's calendar.
+
+
+def audit(now: Moment, entries: Sequence[Entry], effort: int) -> None:
+    _check_numbering(now, entries)
+    _check_history(now, entries, effort)
+    _check_cast(now)
+    for seat in (GM, SPECTATOR):
+        scene.view(Eye(now.system, now.state, seat, now.head.stamps))
+
+
+def _require(sound: bool, fault: str) -> None:
+    if not sound:
+        raise ValueError(fault)
+
+
+def _check_numbering(now: Moment, entries: Sequence[Entry]) -> None:
+    seen = undo = redo = 0
+    for number, entry in enumerate(entries, 1):
+        _require(entry.number == number, f"entry {number} is missing")
+        public = bool(entry.lines if entry.public is None else entry.public)
+        seen, undo, redo = seen + public, entry.undo, entry.redo
+        _require(
+            entry.seen == (seen if public else 0)
+            and all(0 <= other <= number for other in (undo, redo, entry.origin + 1, entry.origin_seen))
+            and entry.origin >= 0
+            and 0 <= entry.at < LAST_TIME,
+            f"entry {number} is out of step",
+        )
+    head = now.head
+    _require(
+        (head.number, head.seen, head.undo, head.redo) == (len(entries), seen, undo, redo),
+        "its last entries are missing",
+    )
+
+
+def _check_history(now: Moment, entries: Sequence[Entry], effort: int) -> None:
+    """Take every change back, as undo would. That must fit at each step and end at an empty table."""
+    tree = now.plain
+    for entry in reversed(entries):
+        for change in changes.reverse(entry.changes):
+            try:
+                found, width = _look(tree, change)
+            except (LookupError, TypeError, AttributeError):
+                found, width = ..., 0
+            _require(found == change.old, f"entry {entry.number} does not match the table")
+            effort -= width
+            _require(effort > 0, "it is larger than any real table")
+            tree = changes.apply(tree, [change])
+    _require(
+        Moment(now.system, now.head, tree).state == now.system.state(), "its history does not match the table"
+    )
+
+
+def _look(tree: Any, change: Change) -> tuple[Any, int]:
+    """What the change would replace, and how many items applying it would copy."""
+    width = 0
+    for key in change.path:
+        width += len(tree)
+        tree = tree[key]
+    if change.at is None:
+        return tree, width
+    run = slice(change.at, change.at + len(change.old))
+    return tree[run] if isinstance(tree, list) else dict(list(tree.items())[run]), width + 10 * len(tree)
+
+
+def _check_cast(now: Moment) -> None:
+    cast = now.state.characters
+    serial = now.head.serials.get("character", 0)
+    _require(len(cast) <= MOST_CHARACTERS and 0 <= serial < LAST_SERIAL, "it has too many characters")
+    for key, character in cast.items():
+        _require(0 < key == character.id <= serial, "its characters are misnumbered")
+        _require(read_name(character.name) == character.name, "a character has an impossible name")
+    _require(len({c.name for c in cast.values()}) == len(cast), "two characters have one name")
