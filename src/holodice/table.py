@@ -65,7 +65,7 @@ class Table:
         return preview.odds(self.journal.now(), self.seat(seat), command)
 
     def forecast(self, **question: Any) -> "Forecast":
-        """Play the fight many times over, changing nothing. `holodice.forecast.forecast` lists the options."""
+        """Play the fight many times over, changing nothing. See `holodice.forecast.forecast`."""
         from holodice.forecast import forecast
 
         return forecast(self.journal.now(), **question)
@@ -84,9 +84,9 @@ class Table:
         eye = self.eye(seat)
         return [desk.preparation(eye), desk.options(eye)] if eye.gm else []
 
-    def history(self, seat: Who = None) -> list[Offer]:
+    def history(self, seat: Who = None, now: Moment | None = None) -> list[Offer]:
         """Undo and redo, where there is something to reverse."""
-        now = self.journal.now()
+        now = now or self.journal.now()
         eye = self.eye(seat, now)
         possible = ((Undo, now.head.undo), (Redo, now.head.redo))
         return [offer(eye, command.__name__, command) for command, entry in possible if entry and eye.gm]

@@ -86,6 +86,7 @@ class Command(Struct):
 
     gm: ClassVar[bool] = False
     topic: ClassVar[str] = "Table"
+    shows: ClassVar[str] = ""  # See Offer.
     watches: ClassVar[str] = TABLE  # What its button goes stale with, if it names no character.
 
     def run(self, play: "Play[Any]") -> None:

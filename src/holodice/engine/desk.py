@@ -7,11 +7,12 @@ from holodice.engine.cast import Add, Remove, Rename, Reveal, Set, group_of
 from holodice.engine.offers import field, offer
 from holodice.engine.prep import Deploy, Discard, Keep, Prepare, Sweep
 from holodice.engine.rounds import Move
-from holodice.engine.scene import card
+from holodice.engine.scene import actions, card
 from holodice.engine.seats import Eye
-from holodice.engine.talk import Option, Say
+from holodice.engine.talk import Option
 from holodice.engine.views import Choice, Field, Offer, Page, Row, Section, SheetView
 from holodice.engine.words import listed
+from holodice.refusal import Refused
 
 
 def sheet(eye: Eye[Any], character: Any) -> SheetView:
@@ -20,9 +21,13 @@ def sheet(eye: Eye[Any], character: Any) -> SheetView:
         if character.about and eye.knows(character):
             pages.append(Page("About", [Section("About", text=character.about)]))
         return SheetView(card(eye, character), [], pages)
-    actions = eye.system.actions(eye, character)
-    actions.append(offer(eye, "Post", Say, character, ask=[field(Say, "text", "In character")]))
-    return SheetView(card(eye, character), actions, [*pages, _manage(eye, character)])
+    return SheetView(card(eye, character), actions(eye, character), [*pages, _manage(eye, character)])
+
+
+def printed(eye: Eye[Any], character: Any) -> list[Section]:
+    if not eye.knows(character):
+        raise Refused(f"Only the GM knows {character.name}'s numbers; ask them.")
+    return eye.system.printed(character) + [Section("About", text=character.about)] * bool(character.about)
 
 
 def _manage(eye: Eye[Any], character: Any) -> Page:

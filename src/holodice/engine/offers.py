@@ -29,7 +29,7 @@ def offer(
     unknown = not args and any(f.name in params and params[f.name].kind == "character" for f in fields)
     key = stamp_key(subject_of(command, args), eye.gm)
     stamp = None if eye.stamps is None or unknown else eye.stamps.get(key, 0)
-    return Offer(label, line, fields, hint, style, stamp)
+    return Offer(label, line, fields, hint, style, command.shows, stamp)
 
 
 def stamp_key(subject: str, gm: bool) -> str:

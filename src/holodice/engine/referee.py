@@ -79,7 +79,7 @@ def _news(eye: Eye[Any], roll: Roll, old: Roll | None, before: Any) -> Line | No
     shown = eye.system.show_roll(Eye(eye.system, before, eye.seat), old) if old else None
     if not view.rolls or (shown and (view.rolls, view.standing) == (shown.rolls, shown.standing)):
         return None
-    return Line(" ".join([f"{view.title}.", view.standing, *view.alerts]).strip(), "", view.rolls)
+    return Line(" ".join([f"{view.title}.", view.standing, *view.alerts]).strip(), "", view.rolls, open=True)
 
 
 def _reverse(now: Moment, past: Callable[[int], Entry], entry: Entry, is_undo: bool) -> Step:

@@ -4,6 +4,7 @@ from typing import Any
 
 import msgspec
 
+from holodice.engine import talk
 from holodice.engine.cast import Join
 from holodice.engine.offers import field, offer
 from holodice.engine.rounds import (
@@ -18,7 +19,9 @@ from holodice.engine.rounds import (
     turn_in_sight,
 )
 from holodice.engine.seats import Eye
-from holodice.engine.views import Card, Offer, Scene
+from holodice.engine.state import Roll
+from holodice.engine.talk import Narrate, Say
+from holodice.engine.views import Card, Offer, RollView, Scene
 
 
 def card(eye: Eye[Any], character: Any) -> Card:
@@ -28,10 +31,29 @@ def card(eye: Eye[Any], character: Any) -> Card:
     return made
 
 
+def actions(eye: Eye[Any], character: Any) -> list[Offer]:
+    """For a character that this seat controls."""
+    post = offer(eye, "Post", Say, character, ask=[field(Say, "text", "In character")])
+    return [*eye.system.actions(eye, character), post]
+
+
+def _cards(eye: Eye[Any], rolls: list[Roll], views: list[RollView]) -> dict[str, Card]:
+    cards = {c.id: card(eye, c) for c in eye.cast()}
+    for roll, shown in zip(rolls, views, strict=True):
+        owing, called = roll.owing(eye.state), roll.called()
+        for who in cards.keys() & roll.party():
+            if who in owing or who in called:
+                cards[who].waiting = "to defend" if who in owing else "to roll"
+            elif cards[who].name in shown.waiting:
+                cards[who].waiting = cards[who].waiting or "deciding"
+    return {made.name: made for made in cards.values()}
+
+
 def scene(eye: Eye[Any]) -> Scene:
     state, system = eye.state, eye.system
     turn = turn_in_sight(eye)
-    rolls = [system.show_roll(eye, roll) for roll in state.rolls if eye.follows(roll)]
+    followed = [roll for roll in state.rolls if eye.follows(roll)]
+    rolls = [system.show_roll(eye, roll) for roll in followed]
     acting = [turn] * bool(turn) if eye.gm else eye.own()
     return Scene(
         system=system.name,
@@ -39,14 +61,14 @@ def scene(eye: Eye[Any]) -> Scene:
         round=state.round,
         order=[c.name for c in acting_order(eye) if eye.sees(c)],
         turn=turn.name if turn else None,
-        characters={c.name: card(eye, c) for c in eye.cast()},
+        characters=_cards(eye, followed, rolls),
         rolls=rolls,
         waiting=list(dict.fromkeys(name for roll in rolls for name in roll.waiting)),
         last=state.last if eye.gm else state.last_seen,
         prompts=system.prompts(eye),
         clock=system.clock(state),
         offers=_gm_offers(eye) if eye.gm else _player_offers(eye, turn),
-        actions={c.name: system.actions(eye, c) for c in acting},
+        actions={c.name: actions(eye, c) for c in acting},
         options={key: eye.option(key) for key in system.options},
     )
 
@@ -62,9 +84,16 @@ def view(eye: Eye[Any]) -> dict[str, Any]:
 
 
 def _player_offers(eye: Eye[Any], turn: Any) -> list[Offer]:
-    if eye.seat.role == "player" and not eye.own():
+    if eye.seat.role == "spectator":
+        return []
+    if not eye.own():
         return [offer(eye, "Make a character", Join, ask=[field(Join, "name")], style="primary")]
-    return [offer(eye, "End my turn", Next)] if turn and eye.controls(turn) else []
+    return [*[offer(eye, "End my turn", Next)] * bool(turn and eye.controls(turn)), _free_roll(eye)]
+
+
+def _free_roll(eye: Eye[Any]) -> Offer:
+    ask = [field(talk.Roll, "dice", "Dice, such as 4D+2 or d100", default="2d6"), field(talk.Roll, "secret")]
+    return offer(eye, "Roll dice", talk.Roll, ask=ask)
 
 
 def _gm_offers(eye: Eye[Any]) -> list[Offer]:
@@ -83,4 +112,7 @@ def _gm_offers(eye: Eye[Any]) -> list[Offer]:
     elif not owed:
         offers += [offer(eye, "Start fight", Start, style="primary")] * bool(state.characters)
         offers += [offer(eye, "Next round", Round)] * (system.counts_rounds(state) and not state.rolls)
-    return offers + system.offers(eye)
+    narrate = offer(
+        eye, "Narrate", Narrate, ask=[field(Narrate, "text", "What happens"), field(Narrate, "secret")]
+    )
+    return [*offers, *system.offers(eye), narrate, _free_roll(eye)]

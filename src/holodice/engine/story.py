@@ -55,6 +55,7 @@ class Line(Struct, omit_defaults=True):
     text: str
     tone: Tone = ""
     rolls: list[Working] = []
+    open: bool = False  # It tells of a roll that has not settled; a later line gives the result.
 
     def __str__(self) -> str:
         return "\n  ".join([self.text, *map(str, self.rolls)])

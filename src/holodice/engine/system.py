@@ -11,7 +11,7 @@ from holodice.engine.commands import Command
 from holodice.engine.play import Play
 from holodice.engine.seats import Eye
 from holodice.engine.state import S
-from holodice.engine.views import Card, Offer, Page, RollView
+from holodice.engine.views import Card, Offer, Page, RollView, Section
 from holodice.refusal import Refused
 
 if TYPE_CHECKING:
@@ -117,6 +117,10 @@ class System(ABC, Generic[S]):
 
     def pages(self, eye: Eye[S], character: Any, /) -> list[Page]:
         """The sheet, for a seat that may know its numbers."""
+        return []
+
+    def printed(self, character: Any, /) -> list[Section]:
+        """The sheet, for paper."""
         return []
 
     def show_roll(self, eye: Eye[S], roll: Any, /) -> RollView:

@@ -24,6 +24,7 @@ class Roll(Command):
     """Roll any dice, such as 4D+2, d100 or 4d6kh3, with a label if you like."""
 
     topic = "Rolls"
+    shows = "odds"
 
     dice: Annotated[str, Arg("The dice, then a label.", rest=True)]
     secret: Annotated[bool, Arg("Only the GM sees it.", gm=True)] = False

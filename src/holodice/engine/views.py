@@ -40,6 +40,7 @@ class Offer(Struct, omit_defaults=True):
     fields: list[Field] = []
     hint: str = ""
     style: Style = ""
+    shows: str = ""  # What to preview before it is taken: its "odds", or its whole "result".
     stamp: int | None = None  # Pass it back with the command, and a stale button is refused.
 
     def filled(self, answers: Mapping[str, Sequence[str]] | None = None) -> str:
@@ -78,6 +79,7 @@ class Card(Struct):
     hidden: bool = False
     mine: bool = False
     acted: bool = False
+    waiting: str = ""  # What the table waits for from them.
     meters: list[Meter] = []
     tags: list[Tag] = []
 
@@ -87,6 +89,7 @@ class Row(Struct, omit_defaults=True):
     value: str = ""
     hint: str = ""
     roll: Offer | None = None  # What a tap on the row does.
+    steps: bool = False  # It is a stepper, even while neither way is open.
     less: Offer | None = None
     more: Offer | None = None
     offers: list[Offer] = []

@@ -91,6 +91,7 @@ class D6(System[Game]):
     recruits = staticmethod(offers.recruits)
     prompts = staticmethod(offers.prompts)
     offers = staticmethod(offers.table_offers)
+    printed = staticmethod(pages.printed)
     pages = staticmethod(pages.pages)
 
     def create(self, play: D6Play, stock: str = "") -> Sheet:

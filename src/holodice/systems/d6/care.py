@@ -63,6 +63,7 @@ def treat(play: D6Play, medic: Sheet, patient: Sheet, stabilizing: bool, medpac:
 
 class Treating(Command, kw_only=True):
     topic = "Healing"
+    shows = "odds"
 
     name: Actor
     target: Patient

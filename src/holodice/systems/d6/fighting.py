@@ -82,6 +82,7 @@ class Attack(Command):
     """Attack with a weapon. A hit waits for the target's defense, then damage meets Strength and armor."""
 
     topic = "Fights"
+    shows = "odds"
 
     name: Actor
     target: Annotated[Sheet, Arg("Who is attacked.")]
@@ -180,6 +181,7 @@ class Damage(Command):
 
     gm = True
     topic = "Fights"
+    shows = "odds"
 
     name: Annotated[Sheet, Arg("Who is hurt.")]
     code: Annotated[int, Arg("The damage, such as 4D.", read=read_code)]

@@ -29,6 +29,21 @@ def pages(eye: D6Eye, sheet: Sheet) -> list[Page]:
     return made
 
 
+def printed(sheet: Sheet) -> list[Section]:
+    """The sheet's own numbers, without this round's penalties."""
+    values = {key: editing.read(sheet, key) for key in ("species", *editing.BACKGROUND)}
+    sections = [Section("Background", [Row(_LABELS.get(k, k.capitalize()), v) for k, v in values.items()])]
+    for title, names in by_attribute(sheet).items():
+        rows = [Row(n, code(sheet.code(n)), faint=n not in sheet.skills) for n in names if n != title]
+        sections.append(Section(f"{title} {code(sheet.code(title))}" if title in ATTRIBUTES else title, rows))
+    kit = [Row(name, _amount(item), item.effect()) for name, item in sheet.kit().items()]
+    return [*sections, Section("Kit", [*kit, Row("Credits", str(sheet.credits))])]
+
+
+def _amount(item: Item) -> str:
+    return "worn" * item.worn or f"x {item.count}" * (item.count > 1)
+
+
 def by_attribute(sheet: Sheet) -> dict[str, list[str]]:
     """Each attribute, followed by its skills."""
     groups = {attribute: [attribute] for attribute in ATTRIBUTES}
@@ -87,6 +102,7 @@ def _stepper(eye: D6Eye, sheet: Sheet, name: str) -> Row:
         return made
 
     down = (now % step if is_attribute else (now - low) % step) or step
+    row.steps = True
     row.less = stepping("Lower", -down) if now - down >= low else None
     row.more = stepping("Raise", step) if now + step <= high and spare >= step else None
     return row
@@ -157,7 +173,7 @@ def _kit(eye: D6Eye, sheet: Sheet) -> Page:
     rows = [
         Row(
             name,
-            "worn" * item.worn or f"x {item.count}" * (item.count > 1),
+            _amount(item),
             item.effect(),
             offers=_uses(eye, sheet, name, item),
         )

@@ -61,6 +61,7 @@ class Check(Command):
     """
 
     topic = "Rolls"
+    shows = "odds"
 
     name: Actor
     skill: Skill
@@ -98,6 +99,7 @@ class Call(Command):
 
     gm = True
     topic = "Rolls"
+    shows = "odds"
 
     name: Annotated[Sheet | str, Arg("Who is to roll, or all.", anyone_or_all, noun="character")]
     skill: Skill
@@ -140,6 +142,7 @@ class Contest(Command):
 
     gm = True
     topic = "Rolls"
+    shows = "odds"
 
     name: Actor
     skill: Skill

@@ -49,6 +49,7 @@ class Stell(System[Game]):
     offers = staticmethod(board.offers)
     prompts = staticmethod(board.prompts)
     recruits = staticmethod(pages.recruits)
+    printed = staticmethod(pages.printed)
     pages = staticmethod(pages.pages)
 
     def create(self, play: StellPlay, stock: str = "") -> Sheet:

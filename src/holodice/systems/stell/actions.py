@@ -39,6 +39,7 @@ class Rolling(Command, kw_only=True):
     """What the five rolls have in common."""
 
     topic = "Rolls"
+    shows = "odds"
 
     name: Actor
     trait: Annotated[list[str], Arg("A trait to use. Repeat for more.", trait_names)] = []

@@ -73,7 +73,10 @@ def _asks(eye: StellEye, sheet: Sheet, command: type[Rolling]) -> list[Field]:
 
 
 def _targets(eye: StellEye, sheets: list[Sheet]) -> list[Choice]:
-    return [Choice(c.name, hint=f"{c.hp} hp" if eye.knows(c) else c.health) for c in sheets]
+    return [
+        Choice(c.name, hint="player, " * c.is_player + (f"{c.hp} hp" if eye.knows(c) else c.health))
+        for c in sheets
+    ]
 
 
 def actions(eye: StellEye, sheet: Sheet) -> list[Offer]:

@@ -66,6 +66,7 @@ class Invoke(Command):
     """Use a GM trait: incompetent on a 4th failure, fates on a 6th, humility on another's 5th success."""
 
     topic = "Rolls"
+    shows = "odds"
 
     trait: Annotated[str, Arg("Which GM trait.", tuple(streaks.GM_TRAITS), noun="GM trait")]
     name: Annotated[Sheet, Arg("Whose roll.")]

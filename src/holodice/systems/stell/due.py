@@ -78,6 +78,7 @@ class Paste(Command):
 
     gm = True
     topic = "Rolls"
+    shows = "result"
 
     chat: Annotated[str, Arg("Lines copied from the game.", rest=True)]
 

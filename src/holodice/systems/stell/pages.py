@@ -6,6 +6,7 @@ from holodice.engine.views import Choice, Field, Offer, Page, Row, Section
 from holodice.systems.stell import building, gear, traits
 from holodice.systems.stell.building import Add, Award, Carry, Drop, Trait
 from holodice.systems.stell.game import StellEye
+from holodice.systems.stell.outcomes import EQUIPMENT, MINIONS, SPREAD
 from holodice.systems.stell.sheet import ABILITIES, BOSS, MINION, MOST_FATE, Sheet
 
 _NUMBERS = {
@@ -24,6 +25,21 @@ def pages(eye: StellEye, sheet: Sheet) -> list[Page]:
     if sheet.gear and not sheet.is_player:
         sections.append(_gear(eye, sheet))
     return [Page("Sheet", sections)] if sections else []
+
+
+def printed(sheet: Sheet) -> list[Section]:
+    own = [Row(t.name, f"{traits.BONUS[t.kind]:+}", traits.EFFECTS[t.kind]) for t in sheet.traits]
+    skills = [Row(name) for name in (*sheet.conventional_skills(), *sheet.abilities)]
+    sections = [Section("Traits", own), Section("Skills and abilities", skills * sheet.is_player)]
+    sections.append(Section("Gear", [Row(item) for item in sheet.gear]))
+    for title, bands in (
+        ("Minions and checks", MINIONS),
+        ("Healing and slicing", EQUIPMENT),
+        ("Spread", SPREAD),
+    ):
+        rows = [Row(outcome.capitalize(), f"{lowest} or more", faint=True) for lowest, outcome in bands.rows]
+        sections.append(Section(title, [*rows, Row(bands.worst.capitalize(), "less", faint=True)]))
+    return [section for section in sections if section.rows]
 
 
 def _numbers(eye: StellEye, sheet: Sheet) -> Section:
@@ -55,7 +71,7 @@ def _traits(eye: StellEye, sheet: Sheet) -> Section:
 
 
 def _gear(eye: StellEye, sheet: Sheet) -> Section:
-    section = Section("Gear", [Row(item) for item in sheet.gear])
+    section = Section("Gear", [Row(item) for item in sheet.gear], "" if sheet.gear else "Nothing.")
     if eye.controls(sheet):
         for row in section.rows:
             row.offers.append(offer(eye, "Drop", Drop, sheet, row.label, style="danger"))

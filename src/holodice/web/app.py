@@ -1,0 +1,126 @@
+"""The web application: its routes, and how a refusal is answered."""
+
+import asyncio
+from collections.abc import AsyncIterator, Collection
+from contextlib import asynccontextmanager
+
+from starlette.applications import Starlette
+from starlette.exceptions import HTTPException
+from starlette.middleware import Middleware
+from starlette.requests import ClientDisconnect, Request
+from starlette.responses import Response
+from starlette.routing import BaseRoute, Mount, Route, WebSocketRoute
+from starlette.staticfiles import StaticFiles
+
+from holodice import exchange
+from holodice.refusal import Refused
+from holodice.store import NoSuchTable, Store, Unavailable, archive
+from holodice.web import files, forecasts, limits, lobby, play, seating, sockets
+from holodice.web.access import Door, Forbidden, Json, Stranger
+from holodice.web.drawing import page
+from holodice.web.guard import Guard
+from holodice.web.rooms import Rooms
+
+STATUSES = ((Stranger, 401), (Forbidden, 403), (NoSuchTable, 404), (limits.TooMuch, 429), (Unavailable, 503))
+HTTP_ERRORS = {
+    404: "There is nothing at this address; check the link.",
+    405: "That address does not take this kind of request; see the HTTP reference.",
+    413: "That is larger than Holodice takes; try something smaller.",
+}
+
+
+def _routes() -> list[BaseRoute]:
+    seat, api = "/seat/{seat}", "/api/tables/{table}"
+    gets = {
+        "/": lobby.home,
+        "/health": lobby.health,
+        "/join": lobby.join_page,
+        f"{api}/view": play.view,
+        f"{api}/log": play.log,
+        f"{seat}/": play.table_page,
+        f"{seat}/log": play.earlier,
+        f"{seat}/print": play.printed,
+        f"{seat}/download/{{what}}": files.download,
+        f"{seat}/export": files.export,
+    }
+    posts = {
+        "/join": lobby.join,
+        "/tables": lobby.create,
+        "/host/open": lobby.open_table,
+        "/host/revive": lobby.revive,
+        "/host/restore": lobby.restore,
+        f"{api}/do": play.do,
+        f"{seat}/do": play.do,
+        f"{seat}/preview": play.preview,
+        f"{seat}/tune": forecasts.tune,
+        f"{seat}/import": files.import_,
+        f"{seat}/delete": files.delete,
+        f"{seat}/invite": seating.invite,
+        f"{seat}/close-invites": seating.close_invites,
+        f"{seat}/watch": seating.watch,
+        f"{seat}/link": seating.link,
+        f"{seat}/role": seating.role,
+        f"{seat}/revoke": seating.revoke,
+        f"{seat}/assign": seating.assign,
+        f"{seat}/claim": seating.claim,
+    }
+    uploads = {"/host/restore": archive.LARGEST, f"{seat}/import": exchange.LARGEST_FILE}
+    return [
+        *(
+            Route(path, to, methods=["POST"], max_body_size=uploads.get(path, limits.LARGEST_BODY))
+            for path, to in posts.items()
+        ),
+        *(Route(path, to, max_body_size=limits.LARGEST_BODY) for path, to in gets.items()),
+        WebSocketRoute(f"{seat}/live", sockets.live),
+        Mount("/static", StaticFiles(packages=[("holodice.web", "static")])),
+    ]
+
+
+async def _refused(request: Request, error: Exception) -> Response:
+    if isinstance(error, HTTPException):
+        status, message = error.status_code, HTTP_ERRORS.get(error.status_code, error.detail)
+    else:
+        status, message = next((code for kind, code in STATUSES if isinstance(error, kind)), 400), str(error)
+    if request.method == "GET" and "text/html" in request.headers.get("accept", ""):
+        return page("message.html", status, message=message)
+    return Json({"error": message}, status, {"www-authenticate": "Bearer"} if status == 401 else None)
+
+
+async def _broke(request: Request, error: Exception) -> Response:
+    return Json(
+        {"error": "Something broke inside Holodice, and that did not happen; its window has the details."},
+        500,
+    )
+
+
+def create_app(store: Store, addresses: Collection[str] = (), open_to_all: bool = False) -> Starlette:
+    """`addresses` are public URLs that lead here. If open to all, anyone may make a table."""
+    rooms = Rooms(store)
+
+    @asynccontextmanager
+    async def lifespan(app: Starlette) -> AsyncIterator[None]:
+        loop = asyncio.get_running_loop()
+
+        def changed(name: str) -> None:
+            loop.call_soon_threadsafe(rooms.changed, name)
+
+        stop = store.watch(changed)
+        try:
+            yield
+        finally:
+            stop()
+
+    app = Starlette(
+        routes=_routes(),
+        middleware=[Middleware(Guard, addresses)],
+        exception_handlers={
+            Refused: _refused,
+            HTTPException: _refused,
+            ClientDisconnect: _refused,
+            500: _broke,
+        },
+        lifespan=lifespan,
+    )
+    app.state.door, app.state.rooms, app.state.forecasts = Door(store), rooms, forecasts.Forecasts()
+    app.state.open_to_all = open_to_all
+    return app

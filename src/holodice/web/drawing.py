@@ -1,0 +1,105 @@
+"""Templates, and the little arithmetic that charts need."""
+
+import hashlib
+import json
+import threading
+from collections import OrderedDict
+from collections.abc import Mapping
+from functools import lru_cache
+from itertools import accumulate
+from typing import Any, NamedTuple
+
+import msgspec
+from jinja2 import Environment, PackageLoader, StrictUndefined
+from starlette.responses import HTMLResponse
+
+from holodice.engine.names import bare
+from holodice.engine.words import counted, listed, percent
+
+MOST_COLUMNS = 60
+SHADES = 8
+CACHE_BYTES = 16_000_000
+
+
+class Column(NamedTuple):
+    label: str
+    chance: float
+    at_least: float
+    height: float
+
+
+class Histogram(NamedTuple):
+    columns: list[Column]
+    low: str
+    high: str
+    mode: str
+
+
+def histogram(chances: Mapping[Any, float]) -> Histogram:
+    """Tails too thin to see are left off, and neighbours share a column when there are many."""
+    labels, values = [str(label) for label in chances], list(chances.values())
+    at_least = list(accumulate(reversed(values)))[::-1]
+    peak = max(values)
+    seen = [at for at, value in enumerate(values) if value >= peak / 500]
+    width = -(-(seen[-1] - seen[0] + 1) // MOST_COLUMNS)
+    spans = [(at, min(at + width, seen[-1] + 1)) for at in range(seen[0], seen[-1] + 1, width)]
+    sums = [sum(values[start:end]) for start, end in spans]
+    columns = [
+        Column(
+            " to ".join(dict.fromkeys([labels[start], labels[end - 1]])),
+            total,
+            at_least[start],
+            round(100 * total / max(sums), 1),
+        )
+        for (start, end), total in zip(spans, sums, strict=True)
+    ]
+    return Histogram(columns, labels[seen[0]], labels[seen[-1]], labels[values.index(peak)])
+
+
+def shade(at: int, count: int) -> int:
+    """Which of the stylesheet's colours an outcome gets, from the worst to the best."""
+    few = {1: (4,), 2: (1, 4), 3: (1, 3, 4), 4: (0, 1, 4, 5)}
+    return few[count][at] if count in few else at * (SHADES - 1) // (count - 1)
+
+
+@lru_cache(maxsize=20_000)
+def key(*parts: str) -> str:
+    """An element id that stays the same from one drawing to the next, whatever users have named things."""
+    return "k" + hashlib.blake2s("\n".join(parts).encode(), digest_size=6).hexdigest()
+
+
+_templates = Environment(
+    loader=PackageLoader("holodice.web"),
+    autoescape=True,
+    undefined=StrictUndefined,
+    trim_blocks=True,
+    lstrip_blocks=True,
+    auto_reload=False,
+)
+_templates.filters.update(percent=percent, listed=listed, counted=counted, slug=bare, json=json.dumps)
+_templates.globals.update(key=key, histogram=histogram, shade=shade)
+
+_encode = msgspec.msgpack.Encoder().encode
+_drawn: OrderedDict[bytes, str] = OrderedDict()
+_drawn_bytes = 0
+_lock = threading.Lock()
+
+
+def draw(part: str, *args: Any) -> str:
+    """One macro, named as FILE.MACRO. Most of a table is as it was, and alike for every seat."""
+    global _drawn_bytes
+    asked = _encode((part, args))
+    if (html := _drawn.get(asked)) is not None:
+        return html
+    file, _, macro = part.partition(".")
+    html = f"{getattr(_templates.get_template(f'{file}.html').module, macro)(*args)}".strip()
+    with _lock:
+        if _drawn.setdefault(asked, html) is html:
+            _drawn_bytes += len(asked) + len(html)
+        while _drawn_bytes > CACHE_BYTES:
+            _drawn_bytes -= sum(map(len, _drawn.popitem(last=False)))
+    return html
+
+
+def page(template: str, status: int = 200, **values: Any) -> HTMLResponse:
+    return HTMLResponse(_templates.get_template(template).render(values), status)

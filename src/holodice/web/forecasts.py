@@ -1,0 +1,102 @@
+"""The GM's forecast panel. The fights run in other processes, so play at every table goes on meanwhile."""
+
+import asyncio
+import threading
+from collections.abc import Callable
+from typing import Any
+
+from msgspec import Struct
+
+from holodice import forecast
+from holodice.engine.words import read_number
+from holodice.refusal import Refused
+from holodice.store import StoredTable
+from holodice.web import limits
+from holodice.web.access import Call, seated
+from holodice.web.drawing import draw
+from holodice.web.rooms import Viewer
+
+
+class Question(Struct):
+    """The panel's form. `tune` and `cancel` are its buttons."""
+
+    encounter: str = ""
+    tactics: str = "default"
+    knob: str = ""
+    goal: str = "win"
+    aim: str = ""
+    tune: str = ""
+    cancel: str = ""
+
+
+class Forecasts:
+    def __init__(self) -> None:
+        self._running: dict[int, tuple[Viewer, threading.Event]] = {}
+
+    def cancel(self, viewer: Viewer) -> None:
+        for asker, stop in self._running.values():
+            if asker is viewer:
+                stop.set()
+
+    def ask(self, table: StoredTable, viewer: Viewer, question: Question) -> None:
+        if question.cancel:
+            self.cancel(viewer)
+            return
+        if table.id in self._running or len(self._running) >= limits.MOST_FORECASTS:
+            if self._running.get(table.id, (None,))[0] is not viewer:
+                viewer.show(
+                    "forecast", draw("panels.refusal", "Another forecast is running; try again in a moment.")
+                )
+            return
+        loop, stop = asyncio.get_running_loop(), threading.Event()
+        self._running[table.id] = (viewer, stop)
+
+        def show(html: str) -> None:
+            loop.call_soon_threadsafe(viewer.show, "forecast", html)
+
+        work = loop.run_in_executor(None, _work_out, table, question, stop, show)
+        work.add_done_callback(lambda _: self._running.pop(table.id))
+
+
+def _work_out(
+    table: StoredTable, question: Question, stop: threading.Event, show: Callable[[str], None]
+) -> None:
+    show(draw("panels.forecast", None, True))
+    encounter = question.encounter or None
+    asked: dict[str, Any] = {
+        "encounter": encounter,
+        "tactics": question.tactics,
+        "cancel": stop,
+        "isolated": True,
+    }
+    asked["progress"] = lambda partial: show(draw("panels.forecast", partial, True))
+    try:
+        now, tuned = table.journal.now(), None
+        if question.tune:
+            aim = read_number(question.aim, "the aim", 1, 99)
+            goal = {"win": aim / 100} if question.goal == "win" else {"rounds": aim}
+            tuning = forecast.tune(now, knob=question.knob, **(asked | goal))
+            result, tuned = (
+                tuning.forecast,
+                {"knob": tuning.knob, "value": tuning.value, "summary": tuning.summary},
+            )
+        else:
+            result = forecast.forecast(now, **asked)
+        show(
+            draw("panels.forecast", result, False, forecast.knobs(now, encounter), tuned, question.encounter)
+        )
+    except Refused as refusal:
+        show(draw("panels.refusal", str(refusal)))
+
+
+class Adjustment(Struct):
+    knob: str
+    value: int
+    encounter: str = ""
+
+
+@seated("gm")
+def tune(call: Call) -> dict[str, str]:
+    asked = call.read(Adjustment)
+    post = call.table.do(forecast.adjustment(asked.knob, asked.value, asked.encounter), call.seat)
+    return {"done": post.lines[0].text if post.lines else "It is already so."}

@@ -1,0 +1,194 @@
+"""Keeping every open screen current.
+
+A change wakes its table's room, which draws each screen once. A viewer is sent only what differs from
+what it last got, and holds only its latest drawing, so a slow one falls behind alone and costs no memory.
+"""
+
+import asyncio
+import logging
+from collections import deque
+from collections.abc import Mapping
+from typing import Any, NamedTuple
+
+import msgspec
+from msgspec import Struct
+from starlette.concurrency import run_in_threadpool
+
+from holodice.engine.journal import Moment
+from holodice.engine.seats import Seat
+from holodice.refusal import Refused
+from holodice.store import NoSuchTable, Store, StoredTable
+from holodice.web import limits
+from holodice.web.access import Visitor
+from holodice.web.drawing import draw
+from holodice.web.screen import Look, Screens
+
+LOG_PAGE = 40
+RETRY = 1.0  # Seconds, while the database is away.
+SEAT_GONE, SEAT_CHANGED, TOO_MANY = 4401, 4409, 4429
+
+
+class Frame(NamedTuple):
+    regions: Mapping[str, str]
+    posts: tuple[tuple[int, str], ...]
+
+
+class Update(Struct, omit_defaults=True):
+    regions: dict[str, str] = {}
+    posts: list[str] | None = None
+    reset: bool = False
+    look: Look | None = None
+
+
+class Viewer:
+    def __init__(self, visitor: Visitor) -> None:
+        self.seat, self.token = visitor.seat, visitor.token
+        self.look = Look()
+        self.renamed = False
+        self.frame: Frame | None = None
+        self.extras: dict[str, str] = {}  # Regions that are this screen's alone, such as a forecast.
+        self.closing = 0
+        self.stale = True
+        self.ready = asyncio.Event()
+        self._sent: dict[str, str] = {}
+        self._last_post: int | None = None
+
+    def show(self, region: str, html: str) -> None:
+        self.extras[region] = html
+        self.ready.set()
+
+    def look_at(self, look: Look) -> None:
+        self.look, self.stale = look, True
+        self._sent.pop("drawer", None)  # The page may have closed it since.
+
+    def update(self) -> Update:
+        update = Update(look=self.look if self.renamed else None)
+        if self.frame:
+            regions, posts = self.frame
+            update.regions = {name: html for name, html in regions.items() if self._sent.get(name) != html}
+            self._sent.update(regions)
+            last = self._last_post
+            update.reset = last is None or bool(posts and posts[0][0] > last + 1)
+            if (
+                new := [html for number, html in posts if update.reset or number > (last or 0)]
+            ) or update.reset:
+                update.posts = new
+            self._last_post = posts[-1][0] if posts else 0
+        update.regions |= self.extras
+        self.extras, self.renamed = {}, False
+        return update
+
+
+class Room:
+    def __init__(self, store: Store, table: StoredTable) -> None:
+        self.store, self.table = store, table
+        self.viewers: set[Viewer] = set()
+        self.changed = False
+        self.wake = asyncio.Event()
+        self._logs: dict[bool, deque[tuple[int, str]]] = {}
+        self._before: Moment | None = None
+        self.task = asyncio.create_task(self._keep_current())
+
+    async def _keep_current(self) -> None:
+        while True:
+            await self.wake.wait()
+            self.wake.clear()
+            changed, self.changed = self.changed, False
+            viewers = [viewer for viewer in self.viewers if changed or viewer.stale]
+            for viewer in viewers:
+                viewer.stale = False
+            try:
+                await run_in_threadpool(self._draw, viewers)
+            except NoSuchTable:
+                for viewer in viewers:
+                    viewer.closing = SEAT_GONE
+            except Exception as error:
+                if not isinstance(error, Refused):
+                    logging.getLogger("holodice").exception("A table could not be drawn")
+                await asyncio.sleep(RETRY)
+                self.changed = True
+                self.wake.set()
+                continue
+            for viewer in viewers:
+                viewer.ready.set()
+
+    def _draw(self, viewers: list[Viewer]) -> None:
+        screens = Screens(self.table)
+        # Links are checked after the moment is taken, so nothing that follows a revocation is shown.
+        passes = {token: self.store.admit(token) for token in {viewer.token for viewer in viewers}}
+        logs: dict[bool, tuple[tuple[int, str], ...]] = {}
+        renames = _renames(self._before, screens.now)
+        self._before = screens.now
+        for viewer in viewers:
+            seat = admitted.seat if (admitted := passes[viewer.token]) else None
+            if not seat or seat.role != viewer.seat.role:
+                viewer.closing = SEAT_CHANGED if seat else SEAT_GONE
+                continue
+            gm, look = seat.role == "gm", viewer.look
+            if renames.keys() & {look.focus, look.name}:
+                focus, name = (_follow(old, renames, gm) for old in (look.focus, look.name))
+                viewer.look, viewer.renamed = msgspec.structs.replace(look, focus=focus, name=name), True
+            if gm not in logs:
+                logs[gm] = self._log(seat, screens.now)
+            viewer.frame = Frame(screens.regions(seat, viewer.look), logs[gm])
+
+    def _log(self, seat: Seat, now: Moment) -> tuple[tuple[int, str], ...]:
+        gm = seat.role == "gm"
+        log = self._logs.setdefault(gm, deque(maxlen=LOG_PAGE))
+        latest = now.head.number if gm else now.head.seen
+        if missing := latest - (log[-1][0] if log else 0):
+            posts = self.table.log(seat, latest + 1, min(abs(missing), LOG_PAGE))
+            # An undo strikes an earlier post through, and a newcomer must see it so.
+            if missing < 0 or any(post.reverses for post in posts):
+                log.clear()
+                posts = self.table.log(seat, latest + 1, LOG_PAGE)
+            log.extend((post.number, draw("story.post", post)) for post in posts)
+        return tuple(log)
+
+
+def _renames(before: Moment | None, now: Moment) -> dict[str, Any]:
+    """Who has a new name, by their old one, so that an open sheet stays open."""
+    was = before.state.characters if before and before is not now else {}
+    return {
+        was[who].name: c for who, c in now.state.characters.items() if who in was and was[who].name != c.name
+    }
+
+
+def _follow(name: str, renames: dict[str, Any], gm: bool) -> str:
+    return renames[name].name if name in renames and (gm or renames[name].is_player) else name
+
+
+class Rooms:
+    def __init__(self, store: Store) -> None:
+        self.store = store
+        self._rooms: dict[int, Room] = {}
+        self._sockets = 0
+
+    def changed(self, name: str) -> None:
+        for room in self._rooms.values():
+            if room.table.name == name:
+                room.changed = True
+                room.wake.set()
+
+    def enter(self, table: StoredTable, viewer: Viewer) -> Room:
+        others = self._rooms[table.id].viewers if table.id in self._rooms else set()
+        if sum(other.seat.key == viewer.seat.key for other in others) >= limits.MOST_SOCKETS_FOR_A_SEAT:
+            raise limits.TooMuch("This seat is open on too many screens; close some.")
+        # A crowd of spectators must not shut the GM out.
+        crowded = len(others) >= limits.MOST_SOCKETS_AT_A_TABLE and viewer.seat.role != "gm"
+        if crowded or self._sockets >= limits.MOST_SOCKETS:
+            raise limits.TooMuch("Too many screens are connected; this one will keep trying.")
+        if table.id not in self._rooms:
+            self._rooms[table.id] = Room(self.store, table)
+        room = self._rooms[table.id]
+        room.viewers.add(viewer)
+        self._sockets += 1
+        room.wake.set()
+        return room
+
+    def leave(self, room: Room, viewer: Viewer) -> None:
+        room.viewers.remove(viewer)
+        self._sockets -= 1
+        if not room.viewers:
+            room.task.cancel()
+            del self._rooms[room.table.id]

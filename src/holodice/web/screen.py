@@ -1,0 +1,155 @@
+"""What one seat's screen shows, as regions of HTML drawn from that seat's view alone."""
+
+from collections.abc import Callable
+from functools import cached_property
+from typing import Any
+
+from msgspec import Struct
+
+from holodice import exchange
+from holodice.engine import completion, desk, scene
+from holodice.engine.seats import Eye, Seat
+from holodice.engine.story import for_chat
+from holodice.engine.views import Scene
+from holodice.store import StoredTable
+from holodice.web.drawing import draw
+
+PANELS = {
+    "gm": {
+        "cast": "Cast",
+        "seats": "Seats",
+        "forecast": "Forecast",
+        "options": "Options",
+        "files": "Files",
+        "help": "Help",
+    },
+    "player": {"seats": "My seat"},
+    "spectator": {},
+}
+
+
+class Look(Struct, frozen=True):
+    """What a screen has open."""
+
+    focus: str = ""  # The character whose actions the GM has picked, if not the one who is up.
+    panel: str = ""
+    name: str = ""
+    tab: str = ""
+
+
+class Screens:
+    """Every screen of one table at one moment."""
+
+    def __init__(self, table: StoredTable) -> None:
+        self.table = table
+        self.now = table.journal.now()
+        self._drawn: dict[tuple[Seat, Look], dict[str, str]] = {}
+        self._casts: dict[str, str] = {}
+
+    @cached_property
+    def seats(self) -> list[Seat]:
+        return self.table.seats.all()
+
+    def regions(self, seat: Seat, look: Look) -> dict[str, str]:
+        if (seat, look) not in self._drawn:
+            eye = self.table.eye(seat, self.now)
+            view = scene.scene(eye)
+            regions = self._drawn[seat, look] = {
+                "status": draw("board.status", view.round, view.turn, view.clock),
+                "cast": self._cast(view),
+                "rolls": _rolls(view),
+                "moves": self._moves(eye, view, look),
+                "drawer": self._drawer(eye, look),
+            }
+            if eye.gm:
+                history = self.table.history(seat, self.now)
+                regions["tools"] = draw("board.tools", view.offers, history, for_chat(view.status()))
+        return self._drawn[seat, look]
+
+    def _cast(self, view: Scene) -> str:
+        if view.role not in self._casts:
+            cards = "".join(
+                draw("board.card", view.characters[n], n == view.turn, view.role) for n in view.order
+            )
+            self._casts[view.role] = (
+                f'<ol class="cards">{cards}</ol>' if cards else draw("board.nobody", view.role)
+            )
+        return self._casts[view.role]
+
+    def _moves(self, eye: Eye[Any], view: Scene, look: Look) -> str:
+        if eye.gm:
+            if picked := eye.named().get(look.focus):
+                return draw("board.moves", view.characters[picked.name], scene.actions(eye, picked), "", True)
+            if view.turn:
+                return draw(
+                    "board.moves", view.characters[view.turn], view.actions[view.turn], "Up now", True
+                )
+            return draw("board.idle", "Pick a character to act for them." * bool(view.characters))
+        if eye.seat.role == "spectator":
+            return ""
+        if not view.actions:
+            taken = {who for seat in self.seats for who in seat.characters}
+            free = [c.name for c in eye.cast() if c.is_player and c.id not in taken]
+            return draw("board.seatless", free, view.offers)
+        return "".join(
+            draw(
+                "board.moves",
+                view.characters[name],
+                offers + view.offers,
+                "Your turn" * (name == view.turn),
+                False,
+            )
+            for name, offers in view.actions.items()
+        )
+
+    def _drawer(self, eye: Eye[Any], look: Look) -> str:
+        gm = eye.gm
+        panels: dict[str, Callable[[], str]] = {
+            "sheet": lambda: self._sheet(eye, look),
+            "seats": lambda: self._seats(eye) if gm else draw("panels.my_seat"),
+            "files": lambda: draw("panels.files", gm, self.table.name, bool(exchange.formats(self.table))),
+        }
+        if gm:
+            panels |= {
+                "cast": lambda: draw("sheet.desk", desk.preparation(eye)),
+                "options": lambda: draw("sheet.desk", desk.options(eye)),
+                "forecast": lambda: draw(
+                    "panels.forecast_form", [*eye.state.encounters], [*eye.system.tactics()]
+                ),
+                "help": lambda: _help(eye),
+            }
+        return panels[look.panel]() if look.panel in panels and eye.seat.role != "spectator" else ""
+
+    def _sheet(self, eye: Eye[Any], look: Look) -> str:
+        if not (character := eye.named().get(look.name)):
+            return draw("sheet.gone")
+        sheet = desk.sheet(eye, character)
+        pages = {page.title: page for page in sheet.pages}
+        shown = pages.get(look.tab) or next(iter(sheet.pages), None)
+        return draw("sheet.sheet", sheet.card, [*pages], shown, exchange.formats(self.table))
+
+    def _seats(self, eye: Eye[Any]) -> str:
+        owner = {who: seat.key for seat in self.seats for who in seat.characters}
+        owners = {c.name: owner.get(c.id, "") for c in eye.cast() if c.is_player}
+        return draw("panels.seats", eye.seat.key, self.seats, owners)
+
+
+def _rolls(view: Scene) -> str:
+    """What this seat can answer comes first. Other people's parts in a volley shrink to one line."""
+    drawn, groups = [], dict[str, list[str]]()
+    for roll in sorted(view.rolls, key=lambda roll: (not roll.offers, not roll.rolls)):
+        bare = bool(roll.group and not roll.rolls)
+        if bare and not roll.offers:
+            groups.setdefault(roll.group, []).extend(roll.waiting)
+        else:
+            drawn.append(draw("board.roll", roll, bare and view.role == "gm"))
+    return "".join(
+        [draw("board.prompts", view.prompts, bool(view.rolls)), *drawn, draw("board.groups", groups)]
+    )
+
+
+def _help(eye: Eye[Any]) -> str:
+    topics: dict[str, list[tuple[str, str]]] = {}
+    for command in completion.commands_for(eye):
+        topics.setdefault(command.topic, []).append((command.usage(eye), command.help().replace("`", "")))
+    return draw("panels.help", topics)

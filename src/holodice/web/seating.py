@@ -1,0 +1,100 @@
+"""Links and seats: who is let in, and whom they play."""
+
+from typing import Any, Literal
+from urllib.parse import urlsplit
+
+import segno
+from msgspec import Struct
+
+from holodice.engine.names import find
+from holodice.engine.seats import Seat
+from holodice.refusal import Refused
+from holodice.web.access import Call, Forbidden, seated
+from holodice.web.drawing import draw
+
+LOOPBACK = ("127.0.0.1", "localhost", "::1")
+
+
+class About(Struct):
+    seat: str = ""
+    name: str = ""  # A character's.
+    role: Literal["gm", "player"] = "player"
+
+
+def _link(call: Call, title: str, token: str, warning: str) -> dict[str, str]:
+    url = call.store.url(token)
+    qr = segno.make(url).svg_data_uri(light="#fff", border=3, omitsize=True)
+    return {"html": draw("panels.link", title, url, qr, warning, urlsplit(url).hostname in LOOPBACK)}
+
+
+def _other(call: Call) -> Seat:
+    """Nobody changes their own seat, so a table always keeps a GM."""
+    seat = call.table.seats.get(call.read(About).seat)
+    if not seat or seat.key == call.seat.key:
+        raise Refused("That is not another seat at this table; choose one from the list.")
+    return seat
+
+
+def _character(call: Call) -> Any:
+    players = {c.name: c for c in call.table.eye(call.seat).cast() if c.is_player}
+    return find(call.read(About).name, players, "player's character")
+
+
+@seated("gm")
+def invite(call: Call) -> dict[str, str]:
+    return _link(
+        call, "Invite link", call.table.seats.invite(), "Anyone who has it can take a player's seat."
+    )
+
+
+@seated("gm")
+def close_invites(call: Call) -> dict[str, str]:
+    call.table.seats.close_invites()
+    return {"done": "The old invite links no longer work."}
+
+
+@seated("gm")
+def watch(call: Call) -> dict[str, str]:
+    token = call.table.seats.link(call.table.seats.spectator().key)
+    return _link(call, "Link for watching", token, "It shows what the players see, and can change nothing.")
+
+
+@seated("gm", "player")
+def link(call: Call) -> dict[str, str]:
+    seat = call.seat
+    if call.read(About).seat:
+        if seat.role != "gm":
+            raise Forbidden("Only the GM can make a link for another seat; ask them.")
+        seat = _other(call)
+    warning = f"Whoever opens it is {seat.name} at this table, so keep it private."
+    return _link(call, f"{seat.name}'s link", call.table.seats.link(seat.key), warning)
+
+
+@seated("gm")
+def role(call: Call) -> dict[str, str]:
+    seat = _other(call)
+    if seat.role == "spectator":
+        raise Refused("A link for watching is shared too widely to promote; invite that person instead.")
+    call.table.seats.change(seat.key, role=call.read(About).role)
+    return {}
+
+
+@seated("gm")
+def revoke(call: Call) -> dict[str, str]:
+    seat = _other(call)
+    call.table.seats.revoke(seat.key)
+    return {"done": f"{seat.name}'s seat is revoked."}
+
+
+@seated("gm")
+def assign(call: Call) -> dict[str, str]:
+    call.table.seats.assign(_character(call).id, call.read(About).seat or None)
+    return {}
+
+
+@seated("player")
+def claim(call: Call) -> dict[str, str]:
+    if call.table.eye(call.seat).own():
+        raise Refused("You already have a character; ask the GM for a second one.")
+    call.table.seats.claim(_character(call).id, call.seat.key)
+    return {}

@@ -1,0 +1,82 @@
+"""One screen's WebSocket. Commands never come this way: they are posted, so that each gets its own answer."""
+
+import asyncio
+from contextlib import suppress
+
+import msgspec
+from msgspec import Struct
+from starlette.concurrency import run_in_threadpool
+from starlette.websockets import WebSocket, WebSocketDisconnect
+
+from holodice.refusal import Refused
+from holodice.web.access import Stranger, door, read
+from holodice.web.forecasts import Forecasts, Question
+from holodice.web.limits import TooMuch
+from holodice.web.rooms import SEAT_GONE, TOO_MANY, Room, Rooms, Update, Viewer
+from holodice.web.screen import Look
+
+HEARTBEAT = 20.0  # Seconds. A page cannot see pings, and needs to notice a dead line.
+TRY_AGAIN = 1013
+
+
+class Message(Struct):
+    look: Look | None = None
+    forecast: Question | None = None
+
+
+async def live(socket: WebSocket) -> None:
+    rooms: Rooms = socket.app.state.rooms
+    forecasts: Forecasts = socket.app.state.forecasts
+    await socket.accept()  # Only an accepted socket can be told why it is closed.
+    try:
+        visitor = await run_in_threadpool(door(socket).visitor, socket)
+        door(socket).charge(visitor.seat)
+        viewer = Viewer(visitor)
+        room = rooms.enter(visitor.table, viewer)
+    except Refused as refusal:
+        await _close(socket, refusal)
+        return
+    sending = asyncio.create_task(_send(socket, viewer))
+    try:
+        await _listen(socket, room, viewer, forecasts)
+    except Refused as refusal:
+        await _close(socket, refusal)
+    finally:
+        sending.cancel()
+        forecasts.cancel(viewer)
+        rooms.leave(room, viewer)
+
+
+async def _close(socket: WebSocket, refusal: Refused) -> None:
+    code = {Stranger: SEAT_GONE, TooMuch: TOO_MANY}.get(type(refusal), TRY_AGAIN)
+    with suppress(WebSocketDisconnect, RuntimeError):
+        await socket.close(code, str(refusal) * (code == TOO_MANY))
+
+
+async def _listen(socket: WebSocket, room: Room, viewer: Viewer, forecasts: Forecasts) -> None:
+    while (received := await socket.receive())["type"] == "websocket.receive":
+        door(socket).charge(viewer.seat)
+        message = read((received.get("text") or "").encode(), Message)
+        if message.look:
+            viewer.look_at(message.look)
+            room.wake.set()
+        if message.forecast and viewer.seat.role == "gm" and not viewer.closing:
+            forecasts.ask(room.table, viewer, message.forecast)
+
+
+async def _send(socket: WebSocket, viewer: Viewer) -> None:
+    with suppress(WebSocketDisconnect, RuntimeError):
+        while True:
+            try:
+                async with asyncio.timeout(HEARTBEAT):
+                    await viewer.ready.wait()
+            except TimeoutError:
+                await socket.send_text("{}")
+                continue
+            viewer.ready.clear()
+            if viewer.closing:
+                await socket.close(viewer.closing)
+                return
+            # A secret command leaves a player's screen as it was, and then nothing at all is sent.
+            if (update := viewer.update()) != Update():
+                await socket.send_text(msgspec.json.encode(update).decode())

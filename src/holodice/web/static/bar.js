@@ -1,0 +1,112 @@
+// The GM's command bar: completion, history and a preview of what Enter will do.
+import { soon } from "./offers.js";
+import { command, post } from "./server.js";
+
+export function commandBar(showHelp) {
+  const [bar, input, list, foresight] = ["bar", "command", "completions", "foresight"].map((id) => document.getElementById(id));
+  const history = JSON.parse(sessionStorage.getItem("history") ?? "[]");
+  let recalled = history.length, completions = [], completed = null, chosen = -1, queue = Promise.resolve();
+
+  function showCompletions(found, line) {
+    [completions, completed, chosen] = [found, line, -1];
+    list.replaceChildren(...found.slice(0, 30).map(({ text, hint }, at) =>
+      Object.assign(document.createElement("li"), { id: `completion-${at}`, role: "option", textContent: text, title: hint })));
+    list.hidden = !found.length;
+    input.ariaExpanded = String(found.length > 0);
+    input.removeAttribute("aria-activedescendant");
+  }
+
+  async function look(completing = true) {
+    const line = input.value;
+    const reply = line.trim() ? await post("preview", { command: line, words: true, complete: completing }) : {};
+    if (line !== input.value) return;
+    // While a word can still be completed, it is too early to call it wrong.
+    foresight.innerHTML = reply.refused && reply.completions?.length ? "" : (reply.html ?? "");
+    if (completing) showCompletions(reply.completions ?? [], line);
+  }
+
+  function choose(at) {
+    const count = list.children.length;
+    const { start, text } = completions[(chosen = (at + count) % count)];
+    const done = count === 1;
+    input.value = [...completed].slice(0, start).join("") + text + (done && !text.endsWith("=") ? " " : "");
+    [...list.children].forEach((item, index) => (item.ariaSelected = String(index === chosen)));
+    input.setAttribute("aria-activedescendant", `completion-${chosen}`);
+    list.children[chosen].scrollIntoView({ block: "nearest", inline: "nearest" });
+    look(done);
+  }
+
+  function put(line) {
+    input.value = line;
+    showCompletions([], null);
+    foresight.replaceChildren();
+  }
+
+  async function run(line) {
+    const reply = await command({ command: line });
+    if (!reply.error) return;
+    if (!input.value) input.value = line;
+    foresight.replaceChildren(Object.assign(document.createElement("p"), { className: "refusal", textContent: `${line.slice(0, 60)}: ${reply.error}` }));
+  }
+
+  bar.addEventListener("submit", (event) => {
+    event.preventDefault();
+    event.stopPropagation();
+    const line = input.value.trim();
+    if (!line) return;
+    if (history.at(-1) !== line) history.push(line);
+    recalled = history.length;
+    sessionStorage.setItem("history", JSON.stringify(history.slice(-200)));
+    put("");
+    soon(input, 0, () => {});
+    if (/^help\b/i.test(line)) return showHelp(line.slice(4).trim());
+    queue = queue.then(() => run(line)); // A fast typist's commands keep their order.
+  });
+
+  input.addEventListener("input", () => {
+    completed = null;
+    soon(input, 60, look);
+  });
+
+  input.addEventListener("keydown", async (event) => {
+    if (event.key === "Tab" && input.value) {
+      event.preventDefault();
+      soon(input, 0, () => {});
+      if (completed === null) await look();
+      if (completions.length && completed !== null) choose(event.shiftKey ? Math.max(chosen, 0) - 1 : chosen + 1);
+    } else if (event.key === "ArrowUp" || event.key === "ArrowDown") {
+      event.preventDefault();
+      recalled = Math.min(Math.max(recalled + (event.key === "ArrowUp" ? -1 : 1), 0), history.length);
+      put(history[recalled] ?? "");
+      look(false);
+    } else if (event.key === "Escape") {
+      put("");
+    }
+  });
+
+  list.addEventListener("mousedown", (event) => {
+    event.preventDefault();
+    if (event.target.parentElement === list) choose([...list.children].indexOf(event.target));
+  });
+
+  // Game chat goes to the form that asks before using it, if this table has one.
+  input.addEventListener("paste", (event) => {
+    const text = event.clipboardData.getData("text");
+    const area = document.querySelector('#tools form[data-shows="result"] textarea');
+    if (!area || !/\n.|^\s*\[/.test(text)) return;
+    event.preventDefault();
+    area.closest("details").open = true;
+    area.value = text;
+    area.dispatchEvent(new Event("input", { bubbles: true }));
+    setTimeout(() => area.form.querySelector(".go").focus(), 50);
+    area.form.addEventListener("submit", () => input.focus(), { once: true });
+  });
+
+  addEventListener("keydown", (event) => {
+    if (event.key !== "/" || event.target.closest("input, textarea, select")) return;
+    event.preventDefault();
+    input.focus();
+  });
+
+  if (matchMedia("(pointer: fine)").matches) input.focus({ preventScroll: true });
+}
