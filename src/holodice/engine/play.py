@@ -35,7 +35,6 @@ class Play(Eye[S]):
         self.lines: list[Line] = []
         self.public: list[Line] = []
         self.joined: list[int] = []  # New characters, which this seat is to own.
-        self._audiences = ((Eye(system, state, GM), self.lines), (Eye(system, state, SPECTATOR), self.public))
 
     def serial(self, counter: str) -> int:
         self.serials[counter] = self.serials.get(counter, 0) + 1
@@ -44,8 +43,8 @@ class Play(Eye[S]):
     def tell(self, wording: Callable[[Eye[S]], Line | None]) -> None:
         """Word something twice: for the GM, and for everyone else."""
         if self.telling:
-            for eye, lines in self._audiences:
-                if line := wording(eye):
+            for seat, lines in ((GM, self.lines), (SPECTATOR, self.public)):
+                if line := wording(Eye(self.system, self.state, seat)):
                     lines.append(line)
 
     def say(self, text: str, *about: Character, tone: Tone = "") -> None:

@@ -143,16 +143,22 @@ class Hit(D6Roll, kw_only=True):
         return wounds.hit_result(self.damage.total - total)
 
     def advance(self, play: "D6Play") -> bool:
+        targets = self.in_order()
         if self.stage == AIM and not self._aim(play):
             return False
-        if self.stage == DEFENSE and not self._defend(play):
+        if self.stage == DEFENSE and not self._defend(play, targets):
             return False
-        struck = [target for target in self.in_order() if not target.result]
-        if struck:
-            self.stage = max(self.stage, DAMAGE)
-            if not self.ready(play, self.damage) or not self._resist(play, struck):
-                return False
-        self._settle(play)
+        struck = []
+        for target in targets:
+            if not target.result:
+                struck.append(target)
+        if struck and not self._resist(play, struck):
+            return False
+        if play.telling:
+            self.report(play, self._results, self._tone(play.state))
+            play.record(self, self.targets[0].result, (self.aim or self.damage).total)
+        for target in struck:
+            wounds.suffer(play, play.state.characters[target.who], target.result)
         return True
 
     def _may_defend(self, play: "D6Play", target: Target) -> bool:
@@ -162,7 +168,9 @@ class Hit(D6Roll, kw_only=True):
 
     def _aim(self, play: "D6Play") -> bool:
         assert self.aim
-        self.contested = any(self._may_defend(play, target) for target in self.targets)
+        self.contested = False
+        for target in self.targets:
+            self.contested |= self._may_defend(play, target)
         if not self.ready(play, self.aim):
             return False
         if self.aim.total >= self.difficulty:
@@ -172,9 +180,9 @@ class Hit(D6Roll, kw_only=True):
                 target.result = MISS
         return True
 
-    def _defend(self, play: "D6Play") -> bool:
+    def _defend(self, play: "D6Play", targets: list[Target]) -> bool:
         done = True
-        for target in self.in_order():
+        for target in targets:
             sheet = play.state.characters[target.who]
             if not self._may_defend(play, target):
                 target.answer = NONE
@@ -191,6 +199,10 @@ class Hit(D6Roll, kw_only=True):
         return done
 
     def _resist(self, play: "D6Play", struck: list[Target]) -> bool:
+        if self.stage < DAMAGE:
+            self.stage = DAMAGE
+        if not self.ready(play, self.damage):
+            return False
         self.stage = RESISTANCE
         done = True
         for target in struck:
@@ -204,14 +216,6 @@ class Hit(D6Roll, kw_only=True):
             assert target.resistance
             target.result = wounds.hit_result(self.damage.total - target.resistance.total)
         return done
-
-    def _settle(self, play: "D6Play") -> None:
-        if play.telling:
-            self.report(play, self._results, self._tone(play.state))
-            play.record(self, self.targets[0].result, (self.aim or self.damage).total)
-        for target in self.in_order():
-            if target.resistance:
-                wounds.suffer(play, play.state.characters[target.who], target.result)
 
     # Telling
 

@@ -21,7 +21,7 @@ def wild(eye: "D6Eye") -> bool:
 def pool(eye: "D6Eye", sheet: Sheet, skill: str, count: int, mod: int = 0) -> Throw:
     """`count` is how many things the character does at once."""
     modifiers = []
-    if sheet.attribute_of(skill) == "Dexterity" and (encumbrance := sheet.encumbrance()):
+    if (encumbrance := sheet.encumbrance()) and sheet.attribute_of(skill) == "Dexterity":
         modifiers.append(Modifier("armor", encumbrance))
     if sheet.wound == WOUNDED:
         modifiers.append(Modifier("wounded", -DIE))
@@ -50,10 +50,15 @@ def defense_pool(eye: "D6Eye", sheet: Sheet, skill: str, mod: int = 0) -> Throw:
 
 def resistance_pool(eye: "D6Eye", sheet: Sheet, type: str) -> Throw:
     """No penalty touches it."""
-    worn = [Modifier(item.name, pips) for item in sheet.gear if item.worn and (pips := item.protection(type))]
+    worn = []
+    for item in sheet.gear:
+        if item.worn and (protection := item.protection(type)):
+            worn.append(Modifier(item.name, protection))
     if len(worn) > 1 and eye.option("armor") == "best":
         worn = [max(worn, key=lambda armor: armor.pips)]
-    pips = sheet.attributes["Strength"] + sum([armor.pips for armor in worn])
+    pips = sheet.attributes["Strength"]
+    for armor in worn:
+        pips += armor.pips
     return Throw(sheet.id, "resistance", pips, worn, True, wild(eye))
 
 

@@ -55,8 +55,12 @@ class Throw(Struct):
         return ", ".join([base, *(f"{signed(m.pips)} {m.label}" for m in self.modifiers)])
 
     def roll(self, dice: Dice) -> None:
-        count, bonus = divmod(max(self.pips, 0), DIE)
-        faces = self.faces = [dice(6) for _ in range(count)]
+        count, bonus = divmod(self.pips, DIE) if self.pips > 0 else (0, 0)
+        faces = self.faces = []
+        for _ in range(
+            count
+        ):  # Forecasts spend more time here than anywhere, and this beats a comprehension.
+            faces.append(dice(6))
         if self.wild and count and faces[0] == 6:
             for _ in range(MOST_EXPLOSIONS):
                 faces.append(dice(6))
@@ -137,10 +141,13 @@ class D6Roll(Roll, kw_only=True, tag_field="roll"):
         if throw.closed:
             return True
         if not throw.thrown:
-            if not self.secret and _by_hand(play, throw):
+            if play.option("real_dice") != "no" and not self.secret and _by_hand(play, throw):
                 return False
             throw.roll(play.dice)
-        if not self.secret and (self.points_matter(play, throw) or self.drop_matters(throw)):
+        has_say = (throw.wild and self.drop_matters(throw)) or (
+            throw.points and play.state.characters[throw.who].cp and self.points_matter(play, throw)
+        )
+        if has_say and not self.secret:
             return False
         throw.closed = True
         return True
@@ -205,10 +212,10 @@ class D6Roll(Roll, kw_only=True, tag_field="roll"):
 
 
 def _by_hand(play: "D6Play", throw: Throw) -> bool:
-    real = play.option("real_dice")
-    if real == "no" or not throw.dice:
+    """At a table with real dice, is this throw one of those that wait for them?"""
+    if not throw.dice:
         return False
-    return real == "all" or (throw.who > 0 and play.state.characters[throw.who].is_player)
+    return play.option("real_dice") == "all" or (throw.who > 0 and play.state.characters[throw.who].is_player)
 
 
 def tone_for(state: "Game", who: int, good: bool) -> Tone:

@@ -50,8 +50,10 @@ class Side(Struct):
 
 def standing_modifiers(sheet: Sheet, fighting: bool) -> list[Modifier]:
     """What applies without anybody choosing it."""
-    strain = traits.PENALTY * sheet.penalties * fighting
-    return [m for m in (Modifier("own modifier", sheet.mod), Modifier("strain", strain)) if m.value]
+    modifiers = [Modifier("own modifier", sheet.mod)] if sheet.mod else []
+    if sheet.penalties and fighting:
+        modifiers.append(Modifier("strain", traits.PENALTY * sheet.penalties))
+    return modifiers
 
 
 def declare(
@@ -73,7 +75,8 @@ def declare(
         traits.lock(play, sheet, using, called)
     if sheet.mod or sheet.penalties:
         for modifier in standing_modifiers(sheet, fighting):
-            side.add(modifier.label, modifier.value)
+            side.modifiers.append(modifier)
+            side.bonus += modifier.value
         sheet.penalties *= not fighting
     side.declared = sheet.has_rolled = True
     side.counts = called and sheet.is_player
@@ -125,11 +128,11 @@ class StellRoll(Roll, kw_only=True):
             result -= self.defender.die + self.defender.bonus
         return self.bands.outcome(result + (extra if side is self.actor else -extra))
 
-    def result(self, side: Side) -> int:
+    def result(self, side: Side, outcome: str = "") -> int:
         """What this roll adds to a side's streak."""
         if side.gm_trait:
             return streaks.RESET
-        return 1 if (self.outcome() in WINS) == (side is self.actor) else -1
+        return 1 if ((outcome or self.outcome()) in WINS) == (side is self.actor) else -1
 
     def earlier(self, state: "Game", who: int) -> list[tuple["StellRoll", Side]]:
         """This character's open rolls that come before this one in their streak."""
@@ -145,6 +148,8 @@ class StellRoll(Roll, kw_only=True):
         streak = state.characters[side.who].streak
         for roll, before in self.earlier(state, side.who) if self.place > 1 else ():
             streak = streaks.after(streak, [roll.result(before), *before.later])
+        if streak not in streaks.ONE_SHORT:
+            return ""
         return streaks.BY_STREAK.get(streaks.after(streak, (self.result(side),)), "")
 
     def fate_steps(self, sheet: Sheet, side: Side) -> list[tuple[int, str]]:
@@ -180,24 +185,34 @@ class StellRoll(Roll, kw_only=True):
 
     # Settling
 
-    def advance(self, play: "StellPlay") -> bool:
-        state, actor, defender = play.state, self.actor, self.defender
-        if actor.declared and not actor.die:
+    def throw(self, play: "StellPlay") -> Side | None:
+        """Roll the dice that are due. Returns the side that has yet to declare, if there is one."""
+        actor, defender = self.actor, self.defender
+        if not actor.declared:
+            return actor
+        if not actor.die:
             actor.die = play.dice(SIDES)
-        if waiting := self.undeclared():
-            if not state.characters[waiting.who].down:
-                return False
-            play.tell(lambda eye: wording.lapsed(eye, self))
-            _pay(play, actor)
-            return True
+        if defender and not defender.declared:
+            return defender
         if defender and not defender.die:
             defender.die = play.dice(SIDES)
         if not self.place:
-            self.place = 1 + max([roll.place for roll in state.rolls], default=0)
+            others = play.state.rolls
+            self.place = 1 + max(roll.place for roll in others) if others else 1
+        return None
+
+    def advance(self, play: "StellPlay") -> bool:
+        if waiting := self.throw(play):
+            return play.state.characters[waiting.who].down and self._lapse(play)
         outcome = self.outcome()
-        if not self.accepted and (outcome in CRITS or self.deciders(state)):
+        if not self.accepted and (outcome in CRITS or self.deciders(play.state)):
             return False
-        self._settle(play, outcome)
+        self.settle(play, outcome)
+        return True
+
+    def _lapse(self, play: "StellPlay") -> bool:
+        play.tell(lambda eye: wording.lapsed(eye, self))
+        _pay(play, self.actor)
         return True
 
     def stakes(self, outcome: str) -> tuple[int, int]:
@@ -208,19 +223,19 @@ class StellRoll(Roll, kw_only=True):
         amount = amount if self.hp is None else self.hp
         return self.target or self.actor.who, amount if self.kind == "heal" else -amount
 
-    def _settle(self, play: "StellPlay", outcome: str) -> None:
+    def settle(self, play: "StellPlay", outcome: str) -> None:
         state = play.state
         who, change = self.stakes(outcome)
         if who:
             sheet = state.characters[who]
-            hp = sheet.hp if sheet.hp <= 0 and state.round else min(max(sheet.hp + change, 0), sheet.max_hp)
-            change, sheet.hp = hp - sheet.hp if change > 0 else change, hp
+            if change > 0:
+                change = 0 if sheet.hp <= 0 and state.round else min(change, sheet.max_hp - sheet.hp)
+            sheet.hp = sheet.hp + change if sheet.hp > -change else 0
         if play.telling:
-            play.tell(lambda eye: wording.settled(eye, self, who, change))
-            play.record(self, outcome, self.actor.total)
+            self._tell(play, outcome, who, change)
         for side in self.sides():
             if side.counts:
-                results = [self.result(side), *side.later]
+                results = [self.result(side, outcome), *side.later]
                 if self.place > 1 and (earlier := self.earlier(state, side.who)):
                     earlier[-1][1].later += results
                 else:
@@ -229,12 +244,17 @@ class StellRoll(Roll, kw_only=True):
             if side.earns or side.strains:
                 _pay(play, side)
 
+    def _tell(self, play: "StellPlay", outcome: str, who: int, change: int) -> None:
+        play.tell(lambda eye: wording.settled(eye, self, who, change))
+        play.record(self, outcome, self.actor.total)
+
 
 def _pay(play: "StellPlay", side: Side) -> None:
     sheet = play.state.characters[side.who]
     if side.earns:
         earned = min(side.earns, MOST_FATE - sheet.fate)
         sheet.fate += earned
-        play.tell(lambda eye: wording.earned(sheet, earned))
+        if play.telling:
+            play.tell(lambda eye: wording.earned(sheet, earned))
     for strain in side.strains:
         traits.pay(play, sheet, strain)

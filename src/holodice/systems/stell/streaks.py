@@ -21,6 +21,7 @@ GM_TRAITS = {
     HUMILITY: GmTrait("Time for some humility", 5, -40, "force a re-roll at -40"),
 }
 BY_STREAK = {trait.streak: name for name, trait in GM_TRAITS.items()}
+ONE_SHORT = frozenset(streak - 1 if streak > 0 else streak + 1 for streak in BY_STREAK)
 
 
 def after(streak: int, results: Iterable[int]) -> int:

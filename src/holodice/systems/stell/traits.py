@@ -71,12 +71,17 @@ def open_strains(eye: Eye[Any]) -> list[str]:
 
 def check_use(eye: Eye[Any], sheet: Sheet, traits: Sequence[Trait], strains: Sequence[str]) -> list[str]:
     """The strain that each balanced trait will cost. One named strain serves for them all."""
-    for at, trait in enumerate(traits):
+    named, balanced = [], []
+    for trait in traits:
         if trait.name in sheet.locked:
             raise Refused(lock_reason(eye, sheet, trait.name))
-        if trait in traits[:at]:
+        if trait.name in named:
             raise Refused(f"{trait.name} counts once on a roll; name it once.")
-    balanced = [trait.name for trait in traits if trait.kind == "balanced"]
+        named.append(trait.name)
+        if trait.kind == "balanced":
+            balanced.append(trait.name)
+    if not (balanced or strains):
+        return []
     if balanced and not strains:
         ways = listed([f"strain={strain}" for strain in open_strains(eye)], "or")
         raise Refused(f"{balanced[0]} is balanced, so it has a cost; add {ways}.")
@@ -88,10 +93,12 @@ def check_use(eye: Eye[Any], sheet: Sheet, traits: Sequence[Trait], strains: Seq
 
 
 def lock(play: "StellPlay", sheet: Sheet, traits: Sequence[Trait], called: bool) -> None:
-    names = [trait.name for trait in traits]
     if by_rounds(play):
-        sheet.used += [name for name in names if name not in sheet.used]
+        for trait in traits:
+            if trait.name not in sheet.used:
+                sheet.used.append(trait.name)
     else:
+        names = [trait.name for trait in traits]
         sheet.locked = names if called else sheet.locked + names
         sheet.used = []
 
