@@ -30,23 +30,28 @@ def tally(totals: dice.Distribution, outcome: Callable[[int], str]) -> Odds:
     return chances
 
 
+def _known(eye: D6Eye, throw: Throw) -> dice.Distribution:
+    """A total on the table is there for all to see. An NPC's pool is not."""
+    if not throw.thrown and not eye.knows(eye.state.characters[throw.who]):
+        raise Refused("Those odds rest on numbers that only the GM knows; ask them.")
+    return spread(throw)
+
+
 def odds(eye: D6Eye, roll: D6Roll) -> Odds:
     if isinstance(roll, Hit):
         return _hit(eye, roll)
     if isinstance(roll, Struggle):
-        answered = (spread(roll.second) - spread(roll.first)).at_least(0)
+        answered = (_known(eye, roll.second) - _known(eye, roll.first)).at_least(0)
         return {FAIL: answered, SUCCESS: 1 - answered}
     if isinstance(roll, Trial):
         sheet = eye.state.characters[roll.who]
         throw = roll.throw or pools.action_pool(eye, sheet, roll.skill, roll.mod)
-        totals = spread(throw) + dice.pool_odds(roll.committed)
+        totals = _known(eye, throw) + dice.pool_odds(roll.committed)
         if roll.difficulty is None:
             return tally(totals, str)
         return {FAIL: totals.at_most(roll.difficulty - 1), SUCCESS: totals.at_least(roll.difficulty)}
     throw = roll.throws()[0]
-    if not eye.knows(eye.state.characters[throw.who]):
-        raise Refused("Those odds rest on numbers that only the GM knows; ask them.")
-    totals = spread(throw)
+    totals = _known(eye, throw)
     if not isinstance(roll, Recovery):
         return tally(totals, lambda total: roll.outcome(throw, total))
     holds, improves = CHARTS[roll.wound]
@@ -56,12 +61,13 @@ def odds(eye: D6Eye, roll: D6Roll) -> Odds:
 
 
 def _hit(eye: D6Eye, hit: Hit) -> Odds:
-    """For the one aimed at or, in a blast, the one who is defending now."""
-    target = next((t for t in hit.targets if t.defense and not t.defense.closed), hit.targets[0])
+    """For the one aimed at or, in a blast, the asker's own character or the one who is defending now."""
+    targets = [t for t in hit.targets if t.who in eye.seat.characters] or hit.targets
+    target = next((t for t in targets if t.defense and not t.defense.closed), targets[0])
     sheet = eye.state.characters[target.who]
     miss = blocked = Fraction(0)
     if hit.aim:
-        aim = spread(hit.aim)
+        aim = _known(eye, hit.aim)
         miss = aim.at_most(hit.difficulty - 1)
         if not eye.knows(sheet):
             return {MISS: miss, "hit": 1 - miss}
@@ -74,7 +80,7 @@ def _hit(eye: D6Eye, hit: Hit) -> Odds:
             misses = (aim.exactly(total) * guard.at_least(total) for total in range(hit.difficulty))
             blocked = (guard - aim).at_least(0) - (sum(misses) if miss < 1 else (guard - aim).at_least(0))
         if not eye.knows(eye.state.characters[hit.aim.who]):
-            return {BLOCKED: blocked, "hit": 1 - miss - blocked}
+            return ({MISS: miss} if miss else {}) | {BLOCKED: blocked, "hit": 1 - miss - blocked}
     resistance = target.resistance or pools.resistance_pool(eye, sheet, hit.type).take(target.typed)
     margin = spread(hit.damage) - spread(resistance)
     lands, worse, results = 1 - miss - blocked, Fraction(0), {}
