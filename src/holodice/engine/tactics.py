@@ -1,7 +1,6 @@
 """How a forecast plays a fight. Tactics only choose: the system's own rolls decide what comes of it."""
 
-from abc import ABC, abstractmethod
-from typing import TYPE_CHECKING, Any, Generic
+from typing import TYPE_CHECKING, Any
 
 from holodice.dice import Dice
 from holodice.engine.play import Play
@@ -42,24 +41,24 @@ class Fight(Play[S]):
         return characters[self.dice(len(characters)) - 1]
 
 
-class Tactics(ABC, Generic[S]):
+class Tactics:
     """One way to play a system's fights. It keeps nothing between calls."""
 
     note: str  # What they do, in a sentence or two.
 
-    def prepare(self, play: Play[S], /) -> None:
+    def prepare(self, play: Play[Any], /) -> None:
         """Change the scratch state once, before any fight is played from it. It must roll nothing."""
 
-    def order(self, eye: Eye[S], /) -> list[Any]:
+    def order(self, eye: Eye[Any], /) -> list[Any]:
         return acting_order(eye)
 
-    def resolve(self, fight: Fight[S], roll: Any, /) -> None:
+    def resolve(self, fight: Fight[Any], roll: Any, /) -> None:
         """Make every choice in a roll, until it settles."""
         take_defaults(fight, roll)
 
-    @abstractmethod
-    def play_round(self, fight: Fight[S], order: list[Any], /) -> None:
+    def play_round(self, fight: Fight[Any], order: list[Any], /) -> None:
         """Let those in `order` do what they have left to do this round. Stop once a side has fallen."""
+        raise NotImplementedError
 
     def is_dead(self, character: Any, /) -> bool:
         return False

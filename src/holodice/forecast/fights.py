@@ -67,7 +67,7 @@ def play_batch(system: System[Any], batch: Batch) -> Tally:
     return tally
 
 
-def _play(fight: Fight[Any], tactics: Tactics[Any], opening: list[int], order: list[int]) -> int:
+def _play(fight: Fight[Any], tactics: Tactics, opening: list[int], order: list[int]) -> int:
     """Play one fight out. Returns its length in rounds, counting the one under way."""
     state, system = fight.state, fight.system
     while state.rolls:

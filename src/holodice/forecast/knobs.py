@@ -45,7 +45,8 @@ def _foes(state: Any, encounter: str | None) -> list[Any]:
 
 def _knobs(system: System[Any], foes: list[Any]) -> list[Knob]:
     _, tactics = tactics_of(system)
-    found, groups = {}, dict[str, list[Any]]()
+    found: dict[str, Knob] = {}
+    groups: dict[str, list[Any]] = {}
     for foe in foes:
         groups.setdefault(group_of(foe.name), []).append(foe)
         if hit_points := tactics.hit_points(foe):

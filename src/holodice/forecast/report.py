@@ -39,7 +39,8 @@ class Forecast(Struct):
         played = f"{self.fights:,}" + f" of {self.planned:,}" * (self.fights < self.planned)
         text = (
             f"The players win {percent(self.win_rate)} of {played} fight{'s' * (self.planned > 1)}"
-            f" (likely {percent(low)} to {percent(high)}), which last {self.mean_rounds:.1f} rounds on average."
+            f" (likely {percent(low)} to {percent(high)})."
+            f" A fight lasts {self.mean_rounds:.1f} rounds on average."
         )
         if self.unfinished:
             text += f" {percent(self.unfinished)} are unfinished after {MOST_ROUNDS} rounds."

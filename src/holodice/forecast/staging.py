@@ -19,11 +19,11 @@ def scratch(now: Moment) -> Play[Any]:
     return Play(now.system, now.copy(), GM, seeded_dice(0), dict(now.head.serials), telling=False)
 
 
-def tactics_of(system: System[Any], name: str | None = None) -> tuple[str, Tactics[Any]]:
+def tactics_of(system: System[Any], name: str | None = None) -> tuple[str, Tactics]:
     """The named tactics, or else the first."""
     if not (known := system.tactics()):
         raise Refused(f"{system.title} has no tactics to forecast with; play the fight and see.")
-    name = next(iter(known)) if name is None else find(name, by_name(known), "way of fighting called")
+    name = next(iter(known)) if name is None else find(name, by_name(known), "set of tactics called")
     return name, known[name]
 
 
@@ -31,7 +31,7 @@ def find_encounter(state: Any, name: str | None) -> str | None:
     return find(name, by_name(state.encounters), "prepared encounter") if name else None
 
 
-def stage(play: Play[Any], tactics: Tactics[Any], encounter: str | None) -> None:
+def stage(play: Play[Any], tactics: Tactics, encounter: str | None) -> None:
     """Leave only what the fight needs, since every playing copies it."""
     state = play.state
     if encounter:
@@ -51,6 +51,7 @@ def stage(play: Play[Any], tactics: Tactics[Any], encounter: str | None) -> None
         raise Refused("No foe is standing, so there is no fight to forecast; add some, or name an encounter.")
 
     state.library, state.encounters = [], {}
+    state.options = {key: play.option(key) for key in play.system.options}  # Spelled out, they read faster.
     for character in play.cast():
         character.about = character.notes = ""
     tactics.prepare(play)

@@ -16,8 +16,8 @@ def serve() -> None:
             tally = play_batch(systems.load(batch.system), batch)
             sys.stdout.buffer.write(msgspec.json.encode(tally) + b"\n")
             sys.stdout.buffer.flush()
-    except OSError:
-        os._exit(0)  # The parent has gone. A tidy exit would only complain that it cannot flush.
+    except (OSError, msgspec.DecodeError):
+        os._exit(0)  # The parent has gone, perhaps mid-line. A tidy exit would complain of the pipe.
 
 
 if __name__ == "__main__":

@@ -25,7 +25,7 @@ RESERVE = 2  # Points that are kept for staying on one's feet.
 WORTH_OF_A_POINT = 4  # A point is spent for a shortfall of up to this.
 
 
-class Plain(Tactics[Game]):
+class Plain(Tactics):
     note = (
         "In Dexterity order, everyone able makes one attack with their first weapon on a random enemy."
         " Nobody defends, spends points or gives first aid."

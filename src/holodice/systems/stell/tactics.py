@@ -5,14 +5,14 @@ from holodice.systems.stell import choices, gear, streaks
 from holodice.systems.stell.actions import make_attack
 from holodice.systems.stell.game import Game, StellEye, StellPlay
 from holodice.systems.stell.rolls import FATE_BONUS, Side, StellRoll, declare
-from holodice.systems.stell.sheet import BOSS, MOST_FATE, MOST_HP, Sheet, Trait
+from holodice.systems.stell.sheet import BOSS, MINION, MOST_FATE, MOST_HP, Sheet
 
 StellFight = Fight[Game]
 
 IN_DANGER = 2  # Hit points: one crit from falling.
 
 
-class Plain(Tactics[Game]):
+class Plain(Tactics):
     note = (
         "Each player attacks the first standing foe, each boss attacks a random player, and the mob fires."
         " Nobody uses traits, fate, re-rolls or healing."
@@ -30,7 +30,7 @@ class Plain(Tactics[Game]):
     def play_round(self, fight: StellFight, order: list[Sheet]) -> None:
         state, players, foes = fight.state, fight.players, fight.foes
         for sheet in order:
-            if sheet.acted or sheet.kind == "minion" or state.cannot_act(sheet):
+            if sheet.acted or sheet.kind == MINION or state.cannot_act(sheet):
                 continue
             if sheet.kind == BOSS:
                 self.attack(fight, sheet, fight.pick(players))
@@ -85,14 +85,11 @@ class Sensible(Plain):
         return Tactics.order(self, eye)
 
     def act(self, fight: StellFight, sheet: Sheet) -> None:
-        target = _best_target(fight)
-        if sheet.gear and gear.can_heal(sheet) and sum([foe.hp for foe in fight.foes]) > len(fight.players):
-            patient = min(fight.players, key=lambda friend: friend.hp)
-            if patient.hp <= IN_DANGER < patient.max_hp:
-                side = _declare(fight, sheet, Side(sheet.id), field="healing")
-                self.resolve(fight, StellRoll(kind="heal", actor=side, target=patient.id))
-                return
-        self.attack(fight, sheet, target)
+        if sheet.gear and (patient := _patient(fight)) and gear.can_heal(sheet):
+            side = _declare(fight, sheet, Side(sheet.id), field="healing")
+            self.resolve(fight, StellRoll(kind="heal", actor=side, target=patient.id))
+        else:
+            self.attack(fight, sheet, _best_target(fight))
 
     def attack(self, fight: StellFight, sheet: Sheet, target: Sheet) -> None:
         last_blow = target.hp == 1 and len(fight.foes) == 1
@@ -107,44 +104,61 @@ class Sensible(Plain):
                 declare(fight, side, fighting=False)
             else:
                 _declare(fight, sheet, side, sheet.hp <= IN_DANGER)
-        while not roll.advance(fight):
-            roll.accepted = not any(_improve(fight, roll, side) for side in roll.sides() if side.counts)
+        if roll.throw(fight):
+            roll.advance(fight)  # It lapses, since whoever owes it has fallen.
+            return
+        outcome = roll.outcome()
+        for side in roll.sides():
+            while side.counts and side.who not in roll.waived and _improve(fight, roll, side, outcome):
+                roll.throw(fight)
+                outcome = roll.outcome()
+        roll.settle(fight, outcome)
+
+
+def _patient(fight: StellFight) -> Sheet | None:
+    """A friend about to fall, unless the fight is all but won."""
+    for friend in fight.players:
+        if friend.hp <= IN_DANGER < friend.max_hp:
+            return friend if sum(foe.hp for foe in fight.foes) > len(fight.players) else None
+    return None
 
 
 def _best_target(fight: StellFight) -> Sheet:
     """A boss forces one defense a round. The mob forces one from everybody, until its last minion falls."""
+    foes: list[Sheet] = fight.foes
     boss, minion, mob_hp = None, None, 0
-    for foe in fight.foes:
+    for foe in foes:
         if foe.kind != BOSS:
             minion, mob_hp = minion or foe, mob_hp + foe.hp
         elif not boss or foe.hp < boss.hp:
             boss = foe
-    target: Sheet = boss if boss and (not minion or boss.hp * len(fight.players) < mob_hp) else minion
-    return target
+    if boss and (not minion or boss.hp * len(fight.players) < mob_hp):
+        return boss
+    return minion or foes[0]
 
 
 def _declare(fight: StellFight, sheet: Sheet, side: Side, vital: bool = False, field: str = "") -> Side:
     """A trait with a field serves only that field. Any other is taken to suit a fight."""
-    using: dict[str, Trait] = {}
+    wanted = ["positive", "balanced"] if vital else ["positive", "negative"][: 1 + (sheet.fate < MOST_FATE)]
+    using = []
     for trait in sheet.traits:
-        if trait.field == field and trait.name not in sheet.locked:
-            using.setdefault(trait.kind, trait)
-    if vital or sheet.fate == MOST_FATE:
-        using.pop("negative", None)
-    if not vital:
-        using.pop("balanced", None)
-    return declare(fight, side, not field, list(using.values()), ["penalty"] * ("balanced" in using))
+        if trait.kind in wanted and trait.field == field and trait.name not in sheet.locked:
+            wanted.remove(trait.kind)
+            using.append(trait)
+    strains = ("penalty",) if vital and "balanced" not in wanted else ()
+    return declare(fight, side, not field, using, strains)
 
 
-def _improve(fight: StellFight, roll: StellRoll, side: Side) -> bool:
+def _improve(fight: StellFight, roll: StellRoll, side: Side, outcome: str) -> bool:
     """Take the best option on dice that are down. False if none is worth taking."""
     sheet = fight.state.characters[side.who]
     if (trait := roll.gm_trait(fight.state, side)) in (streaks.INCOMPETENT, streaks.FATES):
         choices.invoke(roll, side, sheet, trait)
         return True
-    stakes = roll.stakes(roll.outcome())
+    if not sheet.fate or roll.outcome(side, FATE_BONUS * sheet.fate) == outcome:
+        return False
     for points in range(1, sheet.fate + 1):
-        if roll.stakes(roll.outcome(side, FATE_BONUS * points)) != stakes:
+        if roll.stakes(roll.outcome(side, FATE_BONUS * points)) != roll.stakes(outcome):
             choices.spend_fate(roll, side, sheet, points)
             return True
     return False
