@@ -67,6 +67,11 @@ def test_an_aim_out_of_reach_is_said_to_be(aim):
     assert "No value comes closer" in tuned(table, **aim).summary
 
 
+def test_a_slog_is_not_passed_off_as_danger():
+    table = table_of("stell", "add Kira; add Walker kind=boss hp=170 mod=-100")
+    assert "run past 100 rounds" in tuned(table, win=0.7).summary
+
+
 def test_applying_is_one_step_for_the_gm_alone():
     table = shootout()
     table.do('set "Guard 1" wound=wounded')

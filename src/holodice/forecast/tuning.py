@@ -151,6 +151,11 @@ class Search:
         )
         if found.cancelled:
             return f"{text} Tuning was stopped early, so there may be a closer value."
+        if found.unfinished > (1 - found.win_rate) / 2:
+            return (
+                f"{text} Most fights that they do not win just run past {MOST_ROUNDS} rounds;"
+                " for real danger, add foes or make them hit harder."
+            )
         if abs(self.excess(found)) > (NEAR_ROUNDS if self.win is None else NEAR_WIN):
             aim = f"{self.rounds:g} rounds" if self.win is None else percent(self.win)
             return f"{text} No value comes closer to {aim}; try changing something else as well."
