@@ -1,0 +1,138 @@
+"""Characters in from an attachment, and sheets and recaps out as files."""
+
+import asyncio
+from collections.abc import Iterable
+from typing import Any
+
+import discord
+from discord import app_commands
+
+from holodice import exchange
+from holodice.bot import markup, playing
+from holodice.bot.addresses import IMPORT, Address, place
+from holodice.bot.letters import Button, Letter, digest, embedded
+from holodice.bot.reply import Reply, answering
+from holodice.bot.slash import completer
+from holodice.bot.visits import Interaction, Visit, visit_of
+from holodice.engine.completion import matching
+from holodice.engine.story import Post
+from holodice.exchange.importing import PLACES
+from holodice.exchange.logbook import SCOPES
+from holodice.refusal import Refused, refuse
+
+LONGEST_PREVIEW = 3  # Messages. A longer one goes as a file.
+
+
+def _choices(names: Iterable[str]) -> list[app_commands.Choice[str]]:
+    return [app_commands.Choice(name=name, value=name) for name in names]
+
+
+async def _fetch(file: discord.Attachment) -> tuple[str, bytes]:
+    if file.size > exchange.LARGEST_FILE:
+        raise Refused(f"That file is over {exchange.LARGEST_FILE:,} bytes; import it in smaller parts.")
+    try:
+        return file.filename, await file.read()
+    except discord.HTTPException:
+        raise Refused("Discord no longer has that file; attach it to /import again.") from None
+
+
+def _plan(
+    visit: Visit, file: tuple[str, bytes], kind: str, into: str
+) -> tuple[exchange.Import, exchange.Report]:
+    batch = exchange.read(visit.table.system.name, file[1], file[0])
+    command = exchange.Import(batch, kind, visit.seat.role == "gm", into)
+    report = exchange.preview(visit.table, command, visit.seat)
+    refuse(report.refusal)
+    return command, report
+
+
+def _replaced(report: exchange.Report) -> list[str]:
+    return [arrival.name for arrival in report.characters if arrival.replaces]
+
+
+def _preview(visit: Visit, file: tuple[str, bytes], kind: str, into: str) -> list[Letter]:
+    _, report = _plan(visit, file, kind, into)
+    replaced = _replaced(report)
+    at = Address(IMPORT, place(into, kind), key=digest(replaced), table=visit.mark)
+    button = Button("Import", str(at), "primary")
+    if replaced:
+        button = Button(f"Import, and replace {len(replaced)} that are here", str(at), "danger")
+    lines = markup.prose(f"Read as: {report.source}.", "-# ")
+    for arrival in report.characters:
+        title, *details = str(arrival).splitlines()
+        lines += [f"**{markup.escape(title)}**", *markup.prose("\n".join(details))]
+    letters = embedded(lines, "Nothing is imported yet", buttons=[button])
+    if len(letters) > LONGEST_PREVIEW:
+        summary = f"{len(report.characters)} characters. The file above says how each was read."
+        letters = [Letter(file=("preview.txt", str(report).encode())), *embedded([summary], buttons=[button])]
+    letters[-1].file = file  # The button finds it here, even after a restart.
+    return letters
+
+
+@app_commands.command(name="import", description="Bring in characters from a file, after a preview.")
+@app_commands.describe(
+    file="Stat blocks, a roster, a Foundry actor or a character file.",
+    kind="Players or NPCs, whatever the file says.",
+    into="GM: Where they go.",
+)
+@app_commands.choices(kind=_choices(["player", "npc"]), into=_choices(PLACES))
+@app_commands.guild_only
+async def import_(
+    interaction: Interaction, file: discord.Attachment, kind: str = "", into: str = PLACES[0]
+) -> None:
+    async with answering(interaction) as reply:
+        visit = await reply.work(lambda: visit_of(interaction))
+        fetched = await _fetch(file)
+        await reply.send(await reply.work(lambda: _preview(visit, fetched, kind, into)))
+
+
+async def confirm(reply: Reply, at: Address) -> None:
+    visit = await reply.work(lambda: visit_of(reply.interaction, at))
+    assert reply.interaction.message
+    file = await _fetch(reply.interaction.message.attachments[0])
+    into, kind = at.place.split("/")
+
+    def job() -> Post:
+        command, report = _plan(visit, file, kind, into)
+        if digest(_replaced(report)) != at.key:
+            raise Refused("The table has changed since that preview; use /import again.")
+        visit.sit()
+        return visit.do(command)
+
+    post = await asyncio.to_thread(job)
+    await reply.show([Letter("Imported. The GM can take it back with /undo.")])
+    await playing.report(reply, visit, post)
+
+
+def _attached(file: exchange.File) -> list[Letter]:
+    return [Letter(file=(file.name, file.data))]
+
+
+@app_commands.command(description="A character as a file, to keep or to import at another table.")
+@app_commands.describe(name="Whose.", format="A character file, if left out.")
+@app_commands.autocomplete(
+    name=completer(lambda visit, typed: matching(typed, [c.name for c in visit.eye().own()])),
+    format=completer(lambda visit, typed: matching(typed, exchange.formats(visit.table))),
+)
+@app_commands.guild_only
+async def export(interaction: Interaction, name: str, format: str = "character") -> None:
+    def job() -> exchange.File:
+        visit = visit_of(interaction)
+        return exchange.sheet_file(visit.table, name, format, visit.seat)
+
+    async with answering(interaction) as reply:
+        await reply.send(_attached(await reply.work(job)))
+
+
+@app_commands.command(description="What everyone saw, written up for a forum.")
+@app_commands.describe(scope="How much of it. This evening, if left out.")
+@app_commands.choices(scope=_choices(SCOPES))
+@app_commands.guild_only
+async def recap(interaction: Interaction, scope: str = "evening") -> None:
+    async with answering(interaction) as reply:
+        await reply.send(
+            _attached(await reply.work(lambda: exchange.recap(visit_of(interaction).table, scope)))
+        )
+
+
+COMMANDS: list[app_commands.Command[Any, ..., None]] = [import_, export, recap]

@@ -1,0 +1,121 @@
+"""An offer's fields as a modal, and the modal's answers as a command line."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+import discord
+
+from holodice.bot.letters import CHOICE_TEXT, MOST_CHOICES, MOST_ROWS, Item, chunks, clip, digest, size
+from holodice.engine.views import Field, Offer, compose
+from holodice.engine.words import listed
+
+MOST_INPUTS = 5
+MODAL_LABEL = 45
+LONGEST_ANSWER = 4000
+MORE = "more"  # The last input, when there are more fields than a modal holds.
+
+Answers = Mapping[str, Sequence[str]]
+
+
+def asks(offer: Offer) -> bool:
+    """Seldom-needed fields alone are not worth a form. The slash command has them."""
+    return any(field.required or not field.extra for field in offer.fields)
+
+
+def long_list(offer: Offer) -> Field | None:
+    """A choice too long for the modal's select, which is made from several selects beforehand."""
+    return next(
+        (
+            field
+            for field in offer.fields
+            if field.type == "choice"
+            and field.required
+            and MOST_CHOICES < len(field.choices) <= MOST_CHOICES * MOST_ROWS
+        ),
+        None,
+    )
+
+
+def modal(offer: Offer, address: str, picked: str = "") -> discord.ui.Modal:
+    """`picked` is the digest of what was chosen from the long list."""
+    form = discord.ui.Modal(title=clip(offer.label, MODAL_LABEL), custom_id=address)
+    fields = offer.fields
+    if len(fields) > MOST_INPUTS:
+        first = sorted(fields, key=lambda field: (not field.required, field.extra))[: MOST_INPUTS - 1]
+        fields = [field for field in fields if field in first]
+    for field in fields:
+        hint = f"Only with {listed(field.needs, 'or')}." if field.needs else field.hint
+        form.add_item(_labelled(field.label, hint, _input(field, picked)))
+    if left := [field.name for field in offer.fields if field not in fields]:
+        box: discord.ui.TextInput[Any] = discord.ui.TextInput(
+            custom_id=MORE, required=False, placeholder=clip(f"{left[0]}=...", CHOICE_TEXT)
+        )
+        form.add_item(_labelled("More, as name=value", f"Any of {listed(left)}.", box))
+    form.stop()  # Answers are routed by address, like clicks.
+    return form
+
+
+def _labelled(label: str, hint: str, component: discord.ui.Item[Any]) -> discord.ui.Label[Any]:
+    return discord.ui.Label(
+        text=clip(label, MODAL_LABEL), description=clip(hint, CHOICE_TEXT) or None, component=component
+    )
+
+
+def _input(field: Field, picked: str) -> discord.ui.Item[Any]:
+    name = digest(field.name)
+    required = field.required and not field.needs
+    if field.type == "flag":
+        return discord.ui.Checkbox(custom_id=name, default=field.default == "yes")
+    choices, default = field.choices, field.default
+    for some in chunks(field.choices, MOST_CHOICES):
+        if chosen := next((c for c in some if digest(field.name, c.value) == picked), None):
+            choices, default = some, chosen.value
+    fits = len(choices) <= MOST_CHOICES and all(size(c.value) <= CHOICE_TEXT for c in choices)
+    if field.type in ("choice", "many") and choices and fits:
+        return discord.ui.Select(
+            custom_id=name,
+            options=[Item(c.label or c.value, c.value, c.hint, c.value == default).option() for c in choices],
+            required=required,
+            min_values=int(required),
+            max_values=len(choices) if field.type == "many" else 1,
+        )
+    return discord.ui.TextInput(
+        custom_id=name,
+        style=discord.TextStyle.long if field.type == "long" else discord.TextStyle.short,
+        default=default[:LONGEST_ANSWER] or None,
+        placeholder=clip(", ".join(c.value for c in choices), CHOICE_TEXT) or None,
+        required=required,
+    )
+
+
+def submitted(components: Sequence[Any]) -> dict[str, Any]:
+    """The values of a modal's inputs, by custom id."""
+    inputs = (label["component"] for label in components)
+    return {each["custom_id"]: each.get("values", each.get("value")) for each in inputs}
+
+
+def several(text: str, known: Sequence[str]) -> list[str]:
+    """A typed list. A name may have a comma of its own."""
+    return [text] if text in known else [part.strip() for part in text.split(",") if part.strip()]
+
+
+def command_line(offer: Offer, values: Mapping[str, Any], edits: bool = False) -> str:
+    """With `edits` the form shows saved values, and only those that were changed are given."""
+    answers: dict[str, list[str]] = {}
+    for field in offer.fields:
+        value = values.get(digest(field.name))
+        if isinstance(value, bool):
+            answers[field.name] = ["yes" if value else "no" if field.default else ""]
+        elif isinstance(value, list):
+            answers[field.name] = value or [field.default * field.required]
+        elif isinstance(value, str):
+            known = [choice.value for choice in field.choices]
+            answers[field.name] = several(value, known) if field.type == "many" else [value.strip()]
+    if edits:
+        given = ((field, ", ".join(answers.get(field.name, [field.default]))) for field in offer.fields)
+        changed = [(field.name, value) for field, value in given if value != field.default]
+        return compose(offer.command, changed) if changed else ""
+    more = values.get(MORE) or ""
+    # A field that is typed under More takes the place of its default.
+    answers |= {f.name: [] for f in offer.fields if f.name not in answers and f"{f.name}=" in more.lower()}
+    return f"{offer.filled(answers)} {more}".strip()

@@ -1,0 +1,220 @@
+"""/table: making a table, binding it to a channel, and the GM's say over its seats."""
+
+import secrets
+import threading
+from typing import Literal
+
+import discord
+from discord import app_commands
+
+from holodice import systems
+from holodice.bot import bindings, markup
+from holodice.bot.letters import Letter, clip, plain
+from holodice.bot.reply import answering
+from holodice.bot.slash import completer
+from holodice.bot.visits import Interaction, Visit, external, find_visit, seat_as, user_of, visit_of
+from holodice.engine.completion import matching
+from holodice.engine.names import find
+from holodice.engine.seats import Seat
+from holodice.engine.words import listed
+from holodice.refusal import Refused
+from holodice.store import Pass, Store, StoredTable
+
+TABLES_PER_SERVER = 20
+TABLES_IN_ALL = 500
+LONGEST_TITLE = 50
+
+_MADE = "discord/made/"
+_making = threading.Lock()
+
+group = app_commands.Group(name="table", description="Set up this channel's table.", guild_only=True)
+
+
+def personal_link(store: Store, table: StoredTable, seat: Seat) -> list[str]:
+    url = store.url(table.seats.link(seat.key))
+    lines = [
+        f"Your own link to the table's page: <{url}>",
+        "-# Whoever has it plays as you, so keep it private.",
+    ]
+    if url.startswith(("http://127.0.0.1", "http://localhost")):
+        lines.append("-# It opens only on the host's computer, until they share the table.")
+    return lines
+
+
+def admitted(store: Store, link: str) -> Pass | None:
+    return store.admit(link.strip(" <>").rpartition("#")[2])
+
+
+def _manages(interaction: Interaction) -> bool:
+    allowed = interaction.permissions
+    return allowed.manage_channels or (
+        isinstance(interaction.channel, discord.Thread) and allowed.manage_threads
+    )
+
+
+def _need_room(interaction: Interaction) -> None:
+    if not _manages(interaction):
+        raise Refused("Setting up a table takes the Manage Channels permission; ask someone who has it.")
+    if find_visit(interaction):
+        raise Refused("This channel has a table already; use another channel or thread, or /table unbind.")
+    in_thread = isinstance(interaction.channel, discord.Thread)
+    sending = "send_messages_in_threads" if in_thread else "send_messages"
+    needed = ("view_channel", sending, "embed_links", "read_message_history")
+    if lacking := [
+        n.replace("_", " ").title() for n in needed if not getattr(interaction.app_permissions, n)
+    ]:
+        raise Refused(f"The bot could not post here; give it {listed(lacking)} in this channel.")
+
+
+def _bind(interaction: Interaction, table: StoredTable, title: str = "") -> Seat:
+    assert interaction.guild_id and interaction.channel_id
+    seat = seat_as(table, interaction.user, "gm")
+    store = interaction.client.store
+    bindings.bind(store, table, interaction.guild_id, interaction.channel_id, interaction.id, title)
+    return seat
+
+
+def _make(store: Store, guild: int | None, title: str, system: str) -> StoredTable:
+    with _making:
+        alive = {listing.name for listing in store.tables()}
+        made = [key for key, name in store.notes.scan(_MADE).items() if name in alive]
+        if sum(key.startswith(f"{_MADE}{guild}/") for key in made) >= TABLES_PER_SERVER:
+            raise Refused(
+                f"This server has made {TABLES_PER_SERVER} tables; bind one of them with /table bind, "
+                "or ask the bot's host to delete one."
+            )
+        if len(made) >= TABLES_IN_ALL:
+            raise Refused("This bot has made all the tables that it may; ask its host to delete some.")
+        # With a random ending no name is ever found taken, so trying names tells nothing of other tables.
+        table = store.create(f"{title} {secrets.token_hex(3)}", system)
+        store.notes.put(f"{_MADE}{guild}/{table.id}", table.name)
+        return table
+
+
+async def _systems(interaction: Interaction, typed: str) -> list[app_commands.Choice[str]]:
+    found = [systems.load(name) for name in systems.names()]
+    return [
+        app_commands.Choice(name=system.title, value=system.name)
+        for system in found
+        if matching(typed, [system.name, system.title])
+    ]
+
+
+@group.command(description="Make a table in this channel, with you as its GM.")
+@app_commands.describe(name="What to call it.", system="The rules.", demo="Start with a fight to try out.")
+@app_commands.autocomplete(system=_systems)
+async def new(interaction: Interaction, name: str, system: str, demo: bool = False) -> None:
+    def job() -> tuple[StoredTable, list[str]]:
+        _need_room(interaction)
+        known = {key: each for each in systems.names() for key in (each, systems.load(each).title)}
+        store, title = interaction.client.store, clip(name, LONGEST_TITLE)
+        table = _make(store, interaction.guild_id, title, find(system, known, "rule system"))
+        for line in table.system.demo.splitlines() * demo:
+            table.do(line)
+        return table, personal_link(store, table, _bind(interaction, table, title))
+
+    async with answering(interaction) as reply:
+        table, link = await reply.work(job)
+        await reply.send(plain(["You are the GM. /me has your options, and /help the commands.", *link]))
+        await interaction.client.relay.sync(table.name)
+
+
+@group.command(description="Play a table that exists in this channel. It leaves any other channel.")
+@app_commands.describe(link="The GM's link to the table. Nobody else sees what you type here.")
+async def bind(interaction: Interaction, link: str) -> None:
+    def job() -> StoredTable:
+        _need_room(interaction)
+        found = admitted(interaction.client.store, link)
+        if not (found and found.seat and found.seat.role == "gm"):
+            raise Refused("That is not a GM's link to a table; get one with /link, or holodice link TABLE.")
+        table = interaction.client.store.open(found.table)
+        _bind(interaction, table)
+        return table
+
+    async with answering(interaction) as reply:
+        table = await reply.work(job)
+        await reply.say(f"{table.name} now plays here, with you as its GM. Players use /join or /claim.")
+        await interaction.client.relay.sync(table.name)
+
+
+@group.command(description="Stop playing in this channel. The table, its seats and its page are kept.")
+async def unbind(interaction: Interaction) -> None:
+    def job() -> list[str]:
+        visit = visit_of(interaction)
+        if not _manages(interaction):
+            visit.need_gm("unbind the table")
+        link = personal_link(visit.store, visit.table, visit.seat) if visit.seat.role == "gm" else []
+        bindings.unbind(visit.store, visit.binding)
+        return ["The table no longer plays here. /table bind, with a GM's link, brings it back.", *link]
+
+    async with answering(interaction) as reply:
+        await reply.send(plain(await reply.work(job)))
+
+
+def _players(visit: Visit) -> dict[str, int]:
+    return {c.name: c.id for c in visit.eye().cast() if c.is_player}
+
+
+def _keep_a_gm(visit: Visit, user: discord.Member | discord.User) -> None:
+    if user.id == visit.interaction.user.id:
+        raise Refused("You cannot give up your own seat; make someone else a GM, and ask them.")
+
+
+@group.command(description="GM: Give someone a character, make them a GM, or let them only watch.")
+@app_commands.describe(user="Who.", character="It moves from any other seat.", role="A player, if left out.")
+@app_commands.autocomplete(character=completer(lambda visit, typed: matching(typed, _players(visit))))
+async def seat(
+    interaction: Interaction,
+    user: discord.User,
+    character: str | None = None,
+    role: Literal["player", "gm", "spectator"] | None = None,
+) -> None:
+    def job() -> list[Letter]:
+        visit = visit_of(interaction)
+        visit.need_gm("change seats")
+        who = find(character, _players(visit), "player's character") if character else None
+        if role and role != "gm":
+            _keep_a_gm(visit, user)
+        held = visit.table.seats.by_external(external(user))
+        given = seat_as(visit.table, user, role or (held.role if held else "player"))
+        if who:
+            visit.table.seats.assign(who, given.key)
+        return _roster(visit)
+
+    async with answering(interaction) as reply:
+        await reply.send(await reply.work(job))
+
+
+@group.command(
+    description="GM: Take away someone's seat. Their links stop working, and their characters stay."
+)
+@app_commands.describe(user="Who.")
+async def unseat(interaction: Interaction, user: discord.User) -> None:
+    def job() -> list[Letter]:
+        visit = visit_of(interaction)
+        visit.need_gm("change seats")
+        _keep_a_gm(visit, user)
+        if not (held := visit.table.seats.by_external(external(user))):
+            raise Refused(f"{user.display_name} has no seat here; /table seats lists those who do.")
+        visit.table.seats.revoke(held.key)
+        return _roster(visit)
+
+    async with answering(interaction) as reply:
+        await reply.send(await reply.work(job))
+
+
+@group.command(description="Who sits at this table, and whom they play.")
+async def seats(interaction: Interaction) -> None:
+    async with answering(interaction) as reply:
+        await reply.send(await reply.work(lambda: _roster(visit_of(interaction))))
+
+
+def _roster(visit: Visit) -> list[Letter]:
+    lines = []
+    for each in visit.table.seats.all():
+        user = user_of(visit.table, each)
+        who = f"<@{user}>" if user else f"{markup.escape(each.name)} (on the page)"
+        played = [name for name, character in _players(visit).items() if character in each.characters]
+        role = "GM" if each.role == "gm" else each.role
+        lines.append(f"- {who}: {markup.escape(listed(played)) or role}")
+    return plain(lines or ["Nobody has a seat yet."])

@@ -1,0 +1,152 @@
+"""A Discord message as plain data, and the limits that it must keep."""
+
+import hashlib
+from collections.abc import Iterable, Sequence
+from typing import Any, TypeVar
+
+import discord
+import msgspec
+from msgspec import Struct
+
+T = TypeVar("T")
+
+CONTENT = 2000
+DESCRIPTION = 4096
+TITLE = 256
+BUTTON_LABEL = 80
+CHOICE_TEXT = 100
+MOST_CHOICES = 25
+ROW = 5
+MOST_ROWS = 5
+
+PLAIN_COLOUR = 0x4FA3D1
+
+_STYLES = {
+    "": discord.ButtonStyle.secondary,
+    "primary": discord.ButtonStyle.primary,
+    "urgent": discord.ButtonStyle.success,
+    "danger": discord.ButtonStyle.danger,
+}
+
+
+def size(text: str) -> int:
+    """In UTF-16 units, the strictest way to count: an emoji takes two."""
+    return len(text.encode("utf-16-le")) // 2
+
+
+def _head(text: str, most: int) -> str:
+    return text[:most].encode("utf-16-le")[: 2 * most].decode("utf-16-le", "ignore")
+
+
+def clip(text: str, most: int) -> str:
+    """One line, for a label."""
+    text = " ".join(text.split())
+    return text if size(text) <= most else _head(text, most - 1) + "…"
+
+
+def pieces(text: str, most: int) -> list[str]:
+    """The whole text in pieces that fit, cut at a space where there is one."""
+    cut = []
+    while len(head := _head(text, most)) < len(text):
+        head = head[: head.rfind(" ") + 1] or head
+        cut.append(head)
+        text = text[len(head) :]
+    return [*cut, text]
+
+
+def pages(lines: Iterable[str], most: int) -> list[str]:
+    """As few texts as hold all the lines."""
+    made: list[str] = []
+    for line in (piece for whole in lines for piece in pieces(whole, most)):
+        if made and size(made[-1]) + 1 + size(line) <= most:
+            made[-1] += "\n" + line
+        elif line:
+            made.append(line)
+    return made
+
+
+def chunks(items: Sequence[T], most: int) -> list[list[T]]:
+    return [list(items[at : at + most]) for at in range(0, len(items), most)]
+
+
+def digest(*things: object) -> str:
+    """A short name for a value, to stand for it in a custom id."""
+    return hashlib.blake2s(msgspec.json.encode(things), digest_size=6).hexdigest()
+
+
+class Button(Struct):
+    label: str
+    address: str
+    style: str = ""
+
+
+class Item(Struct):
+    label: str
+    value: str
+    hint: str = ""
+    chosen: bool = False
+
+    def option(self) -> discord.SelectOption:
+        return discord.SelectOption(
+            label=clip(self.label, CHOICE_TEXT),
+            value=self.value,
+            description=clip(self.hint, CHOICE_TEXT) or None,
+            default=self.chosen,
+        )
+
+
+class Menu(Struct):
+    """A select whose values are addresses, so that picking one is like pressing a button."""
+
+    prompt: str
+    items: list[Item]
+
+
+class Letter(Struct):
+    content: str = ""
+    title: str = ""
+    text: str = ""  # The embed's, if there is one.
+    colour: int = PLAIN_COLOUR
+    rows: list[list[Button] | Menu] = []
+    file: tuple[str, bytes] | None = None
+
+    def parts(self) -> dict[str, Any]:
+        """Arguments that suit both sending and editing."""
+        title = clip(self.title, TITLE) or None
+        embeds = [discord.Embed(title=title, description=self.text or None, colour=self.colour)]
+        return {
+            "content": self.content or None,
+            "embeds": embeds if self.title or self.text else [],
+            "view": self._view(),
+        }
+
+    def _view(self) -> discord.ui.View:
+        view = discord.ui.View(timeout=None)
+        for at, row in enumerate(self.rows):
+            if isinstance(row, Menu):
+                options = [item.option() for item in row.items]
+                prompt = clip(row.prompt, CHOICE_TEXT)
+                view.add_item(
+                    discord.ui.Select(custom_id=f"menu:{at}", placeholder=prompt, options=options, row=at)
+                )
+                continue
+            for button in row:
+                label, style = clip(button.label, BUTTON_LABEL), _STYLES[button.style]
+                view.add_item(discord.ui.Button(label=label, custom_id=button.address, style=style, row=at))
+        # discord.py does not keep a stopped view. Clicks are routed by address, so they outlive a restart.
+        view.stop()
+        return view
+
+
+def embedded(
+    lines: Iterable[str], title: str = "", colour: int = PLAIN_COLOUR, buttons: Sequence[Button] = ()
+) -> list[Letter]:
+    """An embed, continued in further messages if need be. The buttons go under the last."""
+    letters = [Letter(text=text, colour=colour) for text in pages(lines, DESCRIPTION)] or [Letter()]
+    letters[0].title = title
+    letters[-1].rows = list(chunks(buttons, ROW))
+    return letters
+
+
+def plain(lines: Iterable[str]) -> list[Letter]:
+    return [Letter(content) for content in pages(lines, CONTENT)]

@@ -1,0 +1,189 @@
+"""The bot's own commands for whoever is at a table: a typed line, a seat, a sheet, help and odds."""
+
+from fractions import Fraction
+from itertools import accumulate
+from typing import Any
+
+from discord import app_commands
+
+from holodice import dice
+from holodice.bot import markup, playing, verbs
+from holodice.bot.addresses import HOME, SHEET, Address, place
+from holodice.bot.hosting import admitted, personal_link
+from holodice.bot.letters import Letter, embedded, plain
+from holodice.bot.reply import Reply, answering
+from holodice.bot.slash import completer
+from holodice.bot.visits import Interaction, Visit, find_visit, visit_of
+from holodice.engine.completion import commands_for, matching
+from holodice.engine.names import find
+from holodice.engine.words import percent
+from holodice.refusal import Refused
+
+MOST_TOTALS = 30
+
+GUIDE = [
+    "**/roll** 4D+2 and **/odds** work anywhere.",
+    "**/table new** starts a table in a channel or thread, and **/table bind** brings one from the page.",
+    "**/join** makes your character, **/claim** takes one that is there, and **/import** reads a file.",
+    "**/me** has buttons for all that you can do now. **/sheet** and **/status** show how things stand.",
+    "**/do** takes any typed command, and **/link** opens the same table in your browser.",
+    "**/forecast** tells the GM how a fight is likely to go, and **/recap** writes one up.",
+]
+
+_lines = completer(lambda visit, typed: verbs.lines(visit.eye(), typed))
+
+
+@app_commands.command(
+    description="Give any table command as you would type it, or a name and the number rolled."
+)
+@app_commands.describe(command="Such as: check Kira, or kira 57.")
+@app_commands.autocomplete(command=_lines)
+@app_commands.guild_only
+async def do(interaction: Interaction, command: str) -> None:
+    async with answering(interaction) as reply:
+        await playing.give(reply, lambda visit: command)
+
+
+@app_commands.command(description="Buttons for all that you can do now.")
+@app_commands.guild_only
+async def me(interaction: Interaction) -> None:
+    async with answering(interaction) as reply:
+        await reply.send([await reply.work(lambda: visit_of(interaction).panels().letter(HOME))])
+
+
+@app_commands.command(description="How everyone stands, as your seat sees it.")
+@app_commands.guild_only
+async def status(interaction: Interaction) -> None:
+    def job() -> list[Letter]:
+        visit = visit_of(interaction)
+        view = visit.table.scene(visit.seat)
+        lines = markup.cast(view) + [line for roll in view.rolls for line in markup.open_roll(roll)]
+        return embedded(lines, markup.heading(visit.binding.title, view))
+
+    async with answering(interaction) as reply:
+        await reply.send(await reply.work(job))
+
+
+@app_commands.command(description="A character's sheet, with buttons to roll, build, shop and advance.")
+@app_commands.describe(name="Whose. Yours, if left out.")
+@app_commands.autocomplete(name=completer(lambda visit, typed: matching(typed, visit.eye().named())))
+@app_commands.guild_only
+async def sheet(interaction: Interaction, name: str | None = None) -> None:
+    def job() -> Letter:
+        visit = visit_of(interaction)
+        eye = visit.eye()
+        meant = [find(name, eye.named(), "character")] if name else eye.own()
+        return visit.panels().letter(place(SHEET, meant[0].id) if len(meant) == 1 else HOME)
+
+    async with answering(interaction) as reply:
+        await reply.send([await reply.work(job)])
+
+
+def _take(visit: Visit, character: int) -> Letter:
+    if visit.seat.role != "player":
+        raise Refused("Only a player's seat can claim a character; the GM hands them out with /table seat.")
+    if own := visit.eye().own():
+        raise Refused(f"You already play {own[0].name}; ask the GM for a second character.")
+    visit.table.seats.claim(character, visit.sit().key)
+    return visit_of(visit.interaction).panels().letter(place(SHEET, character))
+
+
+def _bring(visit: Visit, link: str) -> Letter:
+    """Holding a seat's link is proof enough to move its characters."""
+    found = admitted(visit.store, link)
+    if not (found and found.table == visit.table.name and found.seat and found.seat.role == "player"):
+        raise Refused("That is not a player's link to this table; ask the GM to use /table seat.")
+    for character in found.seat.characters & visit.now.state.characters.keys():
+        visit.table.seats.assign(character, visit.sit().key)
+    letter = visit_of(visit.interaction).panels().letter(HOME)
+    letter.content = "\n".join(
+        ["Use this link in place of the old one.", *personal_link(visit.store, visit.table, visit.sit())]
+    )
+    return letter
+
+
+async def claim_button(reply: Reply, at: Address) -> None:
+    await reply.show([await reply.work(lambda: _take(visit_of(reply.interaction, at), int(at.place)))])
+
+
+@app_commands.command(description="Play a character who is at the table already.")
+@app_commands.describe(name="One who has no player.", link="Your link, if you already play them on the page.")
+@app_commands.autocomplete(name=completer(lambda visit, typed: matching(typed, visit.free())))
+@app_commands.guild_only
+async def claim(interaction: Interaction, name: str | None = None, link: str | None = None) -> None:
+    def job() -> Letter:
+        visit = visit_of(interaction)
+        if link:
+            return _bring(visit, link)
+        players = {c.name: c.id for c in visit.eye().cast() if c.is_player}
+        return (
+            _take(visit, find(name, players, "player's character")) if name else visit.panels().letter(HOME)
+        )
+
+    async with answering(interaction) as reply:
+        await reply.send([await reply.work(job)])
+
+
+@app_commands.command(description="Your private link to this table's live page.")
+@app_commands.guild_only
+async def link(interaction: Interaction) -> None:
+    def job() -> list[str]:
+        visit = visit_of(interaction)
+        visit.need_seat()
+        return personal_link(visit.store, visit.table, visit.seat)
+
+    async with answering(interaction) as reply:
+        await reply.send(plain(await reply.work(job)))
+
+
+def _verbs(visit: Visit, typed: str) -> list[str]:
+    return matching(typed, [command.verb() for command in commands_for(visit.eye())])
+
+
+@app_commands.command(name="help", description="How to play here, or the details of one command.")
+@app_commands.describe(command="Which.")
+@app_commands.autocomplete(command=completer(_verbs))
+async def help_(interaction: Interaction, command: str | None = None) -> None:
+    def job() -> list[Letter]:
+        if command:
+            visit = visit_of(interaction)
+            usage, *details = visit.table.help(command.strip("/ "), visit.seat).splitlines()
+            return embedded([f"`{usage}`", *map(markup.escape, details)])
+        topics: dict[str, list[str]] = {}
+        for each in commands_for(found.eye()) if (found := find_visit(interaction)) else ():
+            topics.setdefault(each.topic, []).append(f"/{each.verb()}")
+        listing = [f"**{topic}** {' '.join(names)}" for topic, names in topics.items()]
+        return embedded([*GUIDE, *["### At this table"] * bool(listing), *listing], "Holodice")
+
+    async with answering(interaction) as reply:
+        await reply.send(await reply.work(job))
+
+
+def _chances(chances: dict[str, Fraction]) -> list[str]:
+    if not all(outcome.lstrip("-").isdigit() for outcome in chances):
+        return [f"**{percent(chance)}** {markup.escape(outcome)}" for outcome, chance in chances.items()]
+    totals = sorted(chances, key=int, reverse=True)
+    tails = zip(totals, accumulate(float(chances[total]) for total in totals), strict=True)
+    telling = [(total, chance) for total, chance in tails if 0.005 <= chance <= 0.995][::-1]
+    step = -(-len(telling) // MOST_TOTALS) or 1
+    average = sum(int(total) * float(chance) for total, chance in chances.items())
+    return [f"Average {average:.1f}", *(f"**{percent(c)}** {total} or more" for total, c in telling[::step])]
+
+
+@app_commands.command(description="The exact chances of some dice, or of a command, without rolling.")
+@app_commands.describe(of="Dice such as 4D+2, or a command such as: attack Kira Droid.")
+@app_commands.autocomplete(of=_lines)
+async def odds(interaction: Interaction, of: str) -> None:
+    def job() -> list[Letter]:
+        visit = find_visit(interaction)
+        if visit and of.lower().lstrip("/ ").partition(" ")[0] in visit.table.system.commands:
+            chances = visit.table.odds(of, visit.seat)
+        else:
+            chances = {str(total): chance for total, chance in dice.odds(of).items()}
+        return embedded(_chances(chances), markup.escape(of))
+
+    async with answering(interaction) as reply:
+        await reply.send(await reply.work(job))
+
+
+COMMANDS: list[app_commands.Command[Any, ..., None]] = [do, me, status, sheet, claim, link, help_, odds]

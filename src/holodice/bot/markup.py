@@ -1,0 +1,111 @@
+"""The engine's views in Discord's Markdown. Whatever a user wrote stays text."""
+
+import re
+from collections.abc import Iterable
+
+from holodice.bot.letters import PLAIN_COLOUR, pieces
+from holodice.engine.story import Die, Line, Working
+from holodice.engine.views import Card, Meter, RollView, Scene
+
+# Escaping can double a text, and each piece must still fit a message with its marks around it.
+LONGEST_PIECE = 900
+BAR = 5
+
+COLOURS = {"good": 0x3BA55D, "bad": 0xD9534F, "crit": 0xF2C14E, "fumble": 0x8E1B1B}
+OPEN_COLOUR = 0xE8893A
+
+# discord.py's escape_markdown leaves mentions, timestamps, links and numbered lists alone.
+_MARKUP = re.compile(r"[\\*_~|`<\[\]]|^[>#+-]|:(?=//|\w+:)")
+_NUMBERED = re.compile(r"^(\d+)\.(?= )")
+
+
+def escape(text: str) -> str:
+    text = _MARKUP.sub(r"\\\g<0>", " ".join(text.split()))
+    return _NUMBERED.sub(r"\1\\.", text).replace("@", "@\u200b")
+
+
+def prose(text: str, before: str = "", struck: bool = False) -> list[str]:
+    """Text of any length, as lines that each carry their own marks."""
+    cut = (piece for line in text.splitlines() for piece in pieces(line, LONGEST_PIECE))
+    return [before + _strike(escape(piece), struck) for piece in cut if piece.strip()]
+
+
+def _strike(text: str, struck: bool) -> str:
+    return f"~~{text}~~" if struck else text
+
+
+def told(lines: Iterable[Line], struck: bool = False) -> list[str]:
+    """A post's lines, each with the working of its dice."""
+    made = []
+    for line in lines:
+        before = {"heading": "### ", "quiet": "-# ", "speech": "> "}.get(line.tone, "")
+        made += prose(line.text, before, struck)
+        made += [text for roll in line.rolls for text in working(roll, struck)]
+    return made
+
+
+def working(roll: Working, struck: bool = False) -> list[str]:
+    words = [escape(", ".join(filter(None, (roll.who, roll.what))) + f" ({roll.pool})" * bool(roll.pool))]
+    words += [f"`{roll.typed}` (typed)"] * (roll.typed is not None)
+    words += [_die(die, struck) for die in roll.dice]
+    words += [escape(f"({mod})") if mod.label else mod.value for mod in roll.mods]
+    if roll.total is None:
+        words.append("not shown yet")
+    else:
+        words.append(f"{'= ' * (len(words) > 1)}**{roll.total}**")
+    text = " ".join(filter(None, [*words, escape(roll.target)]))
+    return ["-# 🎲 " + _strike(piece.strip(), struck) for piece in pieces(text, 2 * LONGEST_PIECE)]
+
+
+def _die(die: Die, struck: bool) -> str:
+    if die.mark == "dropped" and not struck:
+        return f"~~`{die.face}`~~"
+    return f"`{die.face}\u00a0{die.mark}`" if die.mark else f"`{die.face}`"
+
+
+def colour(lines: Iterable[Line]) -> int:
+    """The colour of the outcome, where the lines have only one."""
+    found = {COLOURS[line.tone] for line in lines if line.tone in COLOURS}
+    return found.pop() if len(found) == 1 else PLAIN_COLOUR
+
+
+def open_roll(view: RollView) -> list[str]:
+    if view.group and not view.rolls:
+        return prose(view.standing, "⏳ ")
+    return [
+        *(f"**{line}**" for line in prose(view.title)),
+        *(text for roll in view.rolls for text in working(roll)),
+        *prose(view.standing, "⏳ "),
+        *(line for alert in view.alerts for line in prose(alert, "💡 ")),
+    ]
+
+
+def _meter(meter: Meter) -> str:
+    if not (meter.health and meter.most):
+        return escape(f"{meter.text or meter.value} {meter.label}")
+    cells = min(meter.most, BAR)
+    full = max(0, min(cells, -(-meter.value * cells // meter.most)))
+    amount = meter.text or f"{meter.value}/{meter.most} {meter.label}"
+    return f"{'▰' * full}{'▱' * (cells - full)} {escape(amount)}"
+
+
+def glance(card: Card) -> str:
+    """How a character stands, without their name."""
+    health = [escape(card.health)] * (not any(meter.health for meter in card.meters))
+    tags = [escape(tag.text) for tag in card.tags] + ["hidden"] * card.hidden
+    return " · ".join(filter(None, [*health, *map(_meter, card.meters), *tags]))
+
+
+def character(card: Card, has_turn: bool = False) -> str:
+    name = f"~~{escape(card.name)}~~" if card.down else f"**{escape(card.name)}**"
+    return f"{'👉 ' * has_turn}{name} {glance(card)}{' ✓' * (card.acted and not card.down)}"
+
+
+def cast(view: Scene) -> list[str]:
+    """Everyone, in acting order."""
+    names = dict.fromkeys([*view.order, *view.characters])
+    return [character(view.characters[name], name == view.turn) for name in names] or ["Nobody is here yet."]
+
+
+def heading(table: str, view: Scene) -> str:
+    return escape(" · ".join(filter(None, [table, f"Round {view.round}" * bool(view.round), view.clock])))

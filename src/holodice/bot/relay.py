@@ -1,0 +1,114 @@
+"""Keeping every bound channel up to date. Posting follows the journal, so a failure never touches the game."""
+
+import asyncio
+import random
+from collections import Counter, defaultdict
+from collections.abc import Callable
+
+import aiohttp
+import discord
+from discord.ext import tasks
+
+from holodice.bot import bindings
+from holodice.bot.ledger import Book
+from holodice.bot.reply import log
+from holodice.bot.scribe import Present, Scribe
+from holodice.refusal import Refused
+from holodice.store import NoSuchTable, Store, StoredTable
+
+RETRY = 15.0  # Seconds. A table that keeps failing waits longer each time...
+LONGEST_WAIT = 64  # ...up to this many retries, since Discord bans a bot for too many refused requests.
+TRIES_AT_THE_BOOK = 4
+UNKNOWN_CHANNEL = 10003
+
+
+class Relay:
+    def __init__(self, client: discord.Client, store: Store) -> None:
+        self.client = client
+        self.store = store
+        self._locks: defaultdict[str, asyncio.Lock] = defaultdict(asyncio.Lock)
+        self._woken: set[str] = set()
+        self._tasks: set[asyncio.Task[bool]] = set()
+        self._behind: Counter[str] = Counter()  # Failures in a row, by table.
+        self._retries = tasks.loop(seconds=RETRY)(self._retry)
+        self._unwatch: Callable[[], None] = lambda: None
+
+    async def start(self) -> None:
+        loop = asyncio.get_running_loop()
+
+        def changed(table: str) -> None:
+            loop.call_soon_threadsafe(self.wake, table)
+
+        self._unwatch = await asyncio.to_thread(self.store.watch, changed)
+        self._retries.start()
+
+    async def stop(self) -> None:
+        self._unwatch()
+        self._retries.cancel()
+        for task in self._tasks:
+            task.cancel()
+        await asyncio.gather(*self._tasks, return_exceptions=True)
+
+    async def wake_all(self) -> None:
+        for binding in await asyncio.to_thread(bindings.every, self.store):
+            await self.sync(binding.table)
+
+    def wake(self, table: str) -> None:
+        if table not in self._woken and not self.client.is_closed():
+            self._woken.add(table)
+            task = asyncio.create_task(self.sync(table))
+            self._tasks.add(task)
+            task.add_done_callback(self._tasks.discard)
+
+    async def _retry(self) -> None:
+        for table, failures in self._behind.items():
+            if self._retries.current_loop % min(2 ** (failures - 1), LONGEST_WAIT) == 0:
+                self.wake(table)
+
+    async def sync(self, table: str) -> bool:
+        """False if posting failed. It is tried again later."""
+        async with self._locks[table]:
+            self._woken.discard(table)
+            try:
+                done = await self._sync(table)
+            except (discord.HTTPException, aiohttp.ClientError, OSError, Refused) as error:
+                log.warning("Could not post for table %r: %s", table, error)
+            except Exception:
+                log.exception("Could not post for table %r", table)
+            else:
+                del self._behind[table]
+                self._behind.update([] if done else [table])
+                return True
+            self._behind[table] += 1
+            return False
+
+    async def _sync(self, name: str) -> bool:
+        """False if another process is posting, or this one is not yet in the server."""
+        for attempt in range(TRIES_AT_THE_BOOK):
+            await asyncio.sleep(random.uniform(0, 0.2 * attempt))
+            if not (due := await asyncio.to_thread(self._due, name)):
+                return True
+            table, book = due
+            if not self.client.get_guild(book.binding.guild):
+                break
+            try:
+                if await asyncio.to_thread(book.take):
+                    await Scribe(self.client, table, book, await asyncio.to_thread(book.read)).catch_up()
+                    return True
+            except discord.NotFound as error:
+                if error.code != UNKNOWN_CHANNEL:
+                    raise
+                await asyncio.to_thread(bindings.unbind, self.store, book.binding)
+            finally:
+                await asyncio.to_thread(book.release)
+        return False
+
+    def _due(self, name: str) -> tuple[StoredTable, Book] | None:
+        try:
+            table = self.store.open(name)
+        except NoSuchTable:
+            return None
+        if not (binding := bindings.of_table(self.store, table)):
+            return None
+        book = Book(self.store, binding)
+        return (table, book) if book.read().shown != Present.of(table).digest() else None

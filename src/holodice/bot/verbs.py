@@ -1,0 +1,152 @@
+"""The systems' commands, merged by verb into what a slash command can hold, and back into command lines."""
+
+from collections.abc import Iterable, Mapping
+from typing import Any
+
+from msgspec import Struct
+
+from holodice.bot.forms import several
+from holodice.bot.letters import CHOICE_TEXT, clip
+from holodice.engine import completion
+from holodice.engine.commands import Command, Param
+from holodice.engine.parsing import command_for
+from holodice.engine.seats import Eye
+from holodice.engine.system import System
+from holodice.engine.views import compose
+from holodice.engine.words import write_flag
+from holodice.refusal import Refused
+
+MOST_OPTIONS = 25
+
+_TYPES: dict[str, type] = {"number": int, "flag": bool}
+
+
+class Option(Struct):
+    name: str
+    description: str
+    type: type
+    required: bool
+    completes: bool
+
+
+class Verb(Struct):
+    name: str
+    description: str
+    options: list[Option]
+
+
+def merged(systems: Iterable[System[Any]]) -> list[Verb]:
+    """Discord has one list of commands for every channel, whichever system is played there."""
+    systems = list(systems)
+    found: dict[str, dict[str, type[Command]]] = {}
+    for system in systems:
+        for verb, command in system.commands.items():
+            found.setdefault(verb, {})[system.title] = command
+    return [_verb(verb, commands, len(systems)) for verb, commands in found.items()]
+
+
+def _verb(name: str, commands: Mapping[str, type[Command]], systems: int) -> Verb:
+    found: dict[str, dict[str, Param]] = {}
+    for title, command in commands.items():
+        for param in command.params().values():
+            found.setdefault(param.name, {})[title] = param
+    options = sorted(
+        (_option(params, len(commands)) for params in found.values()),
+        key=lambda o: (
+            not o.required,
+            not any(p.positional and not p.arg.own for p in found[o.name].values()),
+        ),
+    )
+    summaries = {title: command.summary() for title, command in commands.items()}
+    description = _describe(summaries, systems, all(command.gm for command in commands.values()))
+    return Verb(name, description, options[:MOST_OPTIONS])
+
+
+def _option(params: Mapping[str, Param], systems: int) -> Option:
+    every = list(params.values())
+    types = {str if p.many else _TYPES.get(p.kind, str) for p in every}
+    kind = types.pop() if len(types) == 1 else str
+    helps = {title: _help(param) for title, param in params.items()}
+    return Option(
+        every[0].name,
+        _describe(helps, systems, all(p.arg.gm for p in every)),
+        kind,
+        required=len(every) == systems and all(p.required and not p.arg.own for p in every),
+        completes=kind is str and any(p.kind == "character" or p.arg.choices is not None for p in every),
+    )
+
+
+def _help(param: Param) -> str:
+    if param.arg.own and param.required:
+        return f"{param.arg.help} Yours, if left out."
+    return param.arg.help + " Separate several with commas." * param.many
+
+
+def _describe(texts: Mapping[str, str], systems: int, gm: bool) -> str:
+    """Say whose it is, unless every system means the same by it."""
+    if len(texts) == systems and len(set(texts.values())) == 1:
+        text = next(iter(texts.values()))
+    else:
+        text = " ".join(f"{title}: {text}" for title, text in texts.items())
+        if len(texts) == systems and len(text) > CHOICE_TEXT - len("GM: "):
+            text = min(texts.values(), key=len)
+    return clip("GM: " * gm + text, CHOICE_TEXT)
+
+
+def declared(eye: Eye[Any], verb: str) -> type[Command]:
+    if verb not in eye.system.commands:
+        raise Refused(f"This table plays {eye.system.title}, which has no /{verb}; /help lists its commands.")
+    return command_for(eye, verb)
+
+
+def command_line(eye: Eye[Any], verb: str, given: Mapping[str, object]) -> str:
+    command = declared(eye, verb)
+    params = command.params()
+    if stray := next((name for name in given if name not in params), None):
+        raise Refused(
+            f"This table plays {eye.system.title}, where /{verb} has no {stray}; "
+            f"leave it out, and use {command.usage(eye)}"
+        )
+    answers = _answers(eye, command, given)
+    pairs = []
+    for name, text in answers.items():
+        if params[name].many:
+            known = completion.suggestions(eye, command, name, answers)
+            pairs += [(name, value) for value in several(text, known)]
+        elif params[name].kind != "fields":
+            pairs.append((name, text))
+    # FIELD=VALUE goes first, as typed, so that no other value can run on into it.
+    typed = [text for name, text in answers.items() if params[name].kind == "fields"]
+    return compose(" ".join([verb, *typed]), pairs)
+
+
+def _answers(eye: Eye[Any], command: type[Command], given: Mapping[str, object]) -> dict[str, str]:
+    """What was given, as text. A player with one character need not name them."""
+    answers = {k: write_flag(v) if isinstance(v, bool) else str(v) for k, v in given.items() if v is not None}
+    own = [] if eye.gm else eye.own()
+    for param in command.params().values():
+        if param.arg.own and param.required and len(own) == 1 and not answers.get(param.name):
+            answers[param.name] = own[0].name
+    return answers
+
+
+def suggest(eye: Eye[Any], verb: str, name: str, typed: str, given: Mapping[str, object]) -> list[str]:
+    """Whole values for one option, from what has been typed into it and into the others."""
+    command = declared(eye, verb)
+    if not (param := command.params().get(name)):
+        return []
+    answers = _answers(eye, command, given)
+    if param.kind == "fields":
+        start = compose(verb, [(k, v) for k, v in answers.items() if k != name and k in command.params()])
+        keys = completion.suggestions(eye, command, name, answers)
+        return [f"{key}=" for key in completion.matching(typed, keys)] or lines(eye, typed, f"{start} ")
+    done, comma, last = typed.rpartition(",") if param.many else ("", "", typed)
+    values = completion.suggestions(eye, command, name, answers)
+    return [f"{done}{comma} {value}".strip() for value in completion.matching(last.strip(), values)]
+
+
+def lines(eye: Eye[Any], typed: str, start: str = "") -> list[str]:
+    """Ways to go on with a typed command line. What was typed comes first, so that Enter keeps it."""
+    line = start + typed
+    found = [(line[: each.start] + each.text)[len(start) :] for each in completion.complete(eye, line)]
+    return list(dict.fromkeys(filter(None, [typed.strip(), *found])))
