@@ -53,7 +53,7 @@ class Commands(click.Group):
             raise  # click ends quietly.
         except OSError as error:
             complain(f"That could not be finished: {error}.")
-        ctx.exit(1)
+        raise click.exceptions.Exit(1)
 
     def resolve_command(
         self, ctx: click.Context, args: list[str]

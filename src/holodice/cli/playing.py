@@ -51,7 +51,7 @@ def play(table: str, file: BinaryIO | None, seat: str | None) -> None:
         converse(game, seat)
         return
     kept = ""
-    for number, line in _commands(file or click.get_binary_stream("stdin")):
+    for number, line in _commands(file or sys.stdin.buffer):
         if leaves(line):
             break
         try:

@@ -42,7 +42,7 @@ class Prompt(Completer):
             completer=self,
             history=InMemoryHistory(typed),
             auto_suggest=AutoSuggestFromHistory(),
-            bottom_toolbar=self.preview,
+            bottom_toolbar=lambda: self.preview(self.session.default_buffer.text),
             style=STYLE,
             reserve_space_for_menu=6,
         )
@@ -64,8 +64,8 @@ class Prompt(Completer):
                 for word in matching(line, EXTRAS):
                     yield Completion(word, -len(line), display_meta=EXTRAS[word])
 
-    def preview(self) -> StyleAndTextTuples:
-        verb, line = extra(self.table, self.session.default_buffer.text)
+    def preview(self, typed: str) -> StyleAndTextTuples:
+        verb, line = extra(self.table, typed)
         try:
             if verb not in ("", "odds"):
                 return [("class:hint", EXTRAS[verb])]

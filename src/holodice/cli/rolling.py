@@ -10,10 +10,12 @@ import click
 from holodice import dice
 from holodice.cli.common import FREE_WORDS, command_line, glyph, open_table, say, seat_option, styled
 from holodice.cli.output import write
+from holodice.dice.notation import parse
 from holodice.refusal import Refused
 
 BAR = 40
-MOST_ROWS = 60
+LONG_LIST = 40
+MOST_ROWS = 100
 TAIL = Fraction(1, 10_000)  # A long list gathers each end this unlikely into one row.
 
 
@@ -52,7 +54,7 @@ def odds(expression: tuple[str, ...], at_least: int | None, table: str | None, s
                 f"{refusal} For a table's command, use holodice odds --table TABLE COMMAND."
             ) from None
         raise
-    notation = dice.parse(text).expression
+    notation = parse(text).expression
     if at_least is not None:
         say(f"{notation} is at least {at_least}: {_percent(spread.at_least(at_least))}")
         return
@@ -86,7 +88,7 @@ def _show_totals(rows: Sequence[tuple[int, Fraction]], left_out: Fraction = Frac
 def _groups(rows: Sequence[tuple[int, Fraction]]) -> list[Sequence[tuple[int, Fraction]]]:
     """Few enough rows to take in at a glance."""
     start, end = 0, len(rows)
-    if len(rows) > MOST_ROWS:
+    if len(rows) > LONG_LIST:
         start = sum(upto < TAIL for upto in accumulate(float(chance) for _, chance in rows))
         end -= sum(upto < TAIL for upto in accumulate(float(chance) for _, chance in reversed(rows)))
     size = ceil((end - start) / MOST_ROWS)

@@ -42,7 +42,8 @@ class Archive(NamedTuple):
 def write(name: str, journal: Journal, now: Moment) -> Iterator[bytes]:
     """Entries never change, so they are read in batches and play can go on meanwhile."""
     top = {"holodice": "table", "format": FORMAT, "name": name, "system": now.system.name}
-    yield f'{json.dumps(top)[:-1]},\n"head": {_json(now.head)},\n"state": {_json(now.plain)},\n"journal": ['.encode()
+    yield f'{json.dumps(top)[:-1]},\n"head": {_json(now.head)},\n'.encode()
+    yield f'"state": {_json(now.plain)},\n"journal": ['.encode()
     for done in range(0, now.head.number, BATCH):
         count = min(BATCH, now.head.number - done)
         batch = journal.page(done + count + 1, count, public=False)

@@ -3,10 +3,10 @@
 import threading
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager, nullcontext
 from typing import Any, TypeVar
 
-from sqlalchemy import Connection, Engine, Executable, Row, Table, exc
+from sqlalchemy import Connection, Engine, Executable, Table, exc
 
 from holodice.store.failures import Unavailable, Unconfirmed, busy
 
@@ -21,7 +21,7 @@ class Database(ABC):
     begin: str
     errors: type[Exception]  # The driver's.
 
-    def rows(self, query: Executable, **values: Any) -> Sequence[Row[Any]]:
+    def rows(self, query: Executable, **values: Any) -> Sequence[Any]:
         """One statement, so one consistent reading."""
         return self.run(lambda sql: sql.execute(query, values).all())
 
@@ -65,10 +65,9 @@ class Database(ABC):
         except self.errors as error:
             raise self.explain(error) from error
 
-    @contextmanager
-    def turn(self) -> Iterator[None]:
+    def turn(self) -> AbstractContextManager[None]:
         """Wait for this process's other writers, where the database would queue them badly."""
-        yield
+        return nullcontext()
 
     def close(self) -> None:
         self.engine.dispose()

@@ -8,11 +8,12 @@ from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 import msgspec
-from sqlalchemy import Executable, Row, bindparam, case, insert, select, update
+from sqlalchemy import Executable, bindparam, case, insert, select, update
 
 from holodice.engine.journal import Entry, Head, Moment, Move
 from holodice.engine.seats import Seat
 from holodice.engine.system import System
+from holodice.refusal import Refused
 from holodice.store import seating
 from holodice.store.failures import Unavailable, Unconfirmed, damaged
 from holodice.store.home import Home, Visit
@@ -125,10 +126,11 @@ class StoredJournal:
         sql, table = visit.sql, self._home.id
         self._writing.visit = visit
         try:
-            if seat.key:
-                seating.seated(sql, table, seat.key)
+            current = seating.seated(sql, table, seat.key) if seat.key else seat
             if answered := self._entries(_ANSWERED, request=request):
                 return answered[0]
+            if current.role not in ("gm", seat.role) or seat.characters - current.characters:
+                raise Refused("Your seat has just been changed; look again, then choose.")
             known = self._known
             if known.revision != visit.revision:
                 self._known = known = self._present(known)
@@ -168,7 +170,7 @@ class StoredJournal:
         except (ValueError, TypeError, msgspec.DecodeError) as error:
             raise damaged() from error
 
-    def _rows(self, query: Executable, **values: Any) -> Sequence[Row[Any]]:
+    def _rows(self, query: Executable, **values: Any) -> Sequence[Any]:
         values["table"] = self._home.id
         if visit := self._writing.visit:
             return visit.sql.execute(query, values).all()

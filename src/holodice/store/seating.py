@@ -5,7 +5,7 @@ from collections import defaultdict
 from collections.abc import Callable, Collection, Iterable, Sequence
 from typing import Any, get_args
 
-from sqlalchemy import Connection, Row, bindparam, delete, func, insert, select, update
+from sqlalchemy import Connection, bindparam, delete, func, insert, select, update
 
 from holodice.engine.journal import Moment
 from holodice.engine.names import LONGEST_NAME, find
@@ -200,7 +200,7 @@ def _described(role: Role, name: str) -> dict[str, Any]:
     return {"role": role, "name": name}
 
 
-def _gather(rows: Sequence[Row[Any]]) -> list[Seat]:
+def _gather(rows: Sequence[Any]) -> list[Seat]:
     owned: defaultdict[tuple[Role, str, str], set[int]] = defaultdict(set)
     for key, role, name, character in rows:
         owned[role, name, key].update([character] if character else [])

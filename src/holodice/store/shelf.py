@@ -5,11 +5,12 @@ import threading
 import time
 from collections import OrderedDict
 from collections.abc import Callable, Iterator, Sequence
+from contextlib import suppress
 from pathlib import Path
 from typing import Any, BinaryIO, NamedTuple, Self
 
 import platformdirs
-from sqlalchemy import Connection, Row, bindparam, delete, insert, select
+from sqlalchemy import Connection, bindparam, delete, insert, select
 
 from holodice import systems
 from holodice.engine.journal import Entry, Moment
@@ -18,7 +19,7 @@ from holodice.engine.words import brief, printable
 from holodice.refusal import Refused
 from holodice.store import archive, migrations, schema, tokens
 from holodice.store.database import Database
-from holodice.store.failures import NoSuchTable, failed
+from holodice.store.failures import NoSuchTable, Unavailable, failed
 from holodice.store.home import Home, new_revision
 from holodice.store.journal import StoredJournal, entry_row, moment_row
 from holodice.store.notes import Notes
@@ -57,6 +58,9 @@ class Store:
         self._db = _connect(os.fspath(url or os.environ.get("HOLODICE_DB") or default_path()))
         try:
             migrations.prepare(self._db)
+            if self._db.rows(select(tables.c.id).where(tables.c.deleted_at <= _expiry())):
+                with suppress(Unavailable):  # A full disk must not keep anyone from reading.
+                    self._db.write(_sweep)
         except BaseException:
             self._db.close()
             raise
@@ -86,6 +90,7 @@ class Store:
 
     def watch(self, callback: Callable[[str], None]) -> Callable[[], None]:
         """Call back, from any thread, with the name of each table that changes. Returns how to stop."""
+        self.check()  # Whoever watches is here to stay, and can afford it.
         return self._watcher.watch(callback)
 
     # Tables
@@ -97,13 +102,7 @@ class Store:
         row = self._find(name)
         if row.deleted_at is not None:
             raise self._home(row).gone()
-        key = (row.id, row.name, row.system)
-        with self._caching:
-            table = self._cache.pop(key, None) or StoredTable(self._home(row), row.system)
-            self._cache[key] = table
-            if len(self._cache) > MOST_CACHED:
-                self._cache.popitem(last=False)
-        return table
+        return self._table(row)
 
     def tables(self, deleted: bool = False) -> list[Listing]:
         """The tables in play, or else the deleted ones; the latest played first."""
@@ -114,15 +113,15 @@ class Store:
     def delete(self, name: str) -> None:
         """It keeps its name, and can be revived with its seats and links, for DAYS_TO_REVIVE."""
         self._home(self._find(name)).write(lambda visit: visit.changed(deleted_at=time.time()))
-        self._db.write(_sweep)
 
     def revive(self, name: str) -> StoredTable:
-        self._deleted(name).write(lambda visit: visit.changed(deleted_at=None), deleted=True)
-        return self.open(name)
+        row = self._deleted(name)
+        self._home(row).write(lambda visit: visit.changed(deleted_at=None), deleted=True)
+        return self._table(row)
 
     def purge(self, name: str) -> None:
         """Remove a deleted table now, for good."""
-        home = self._deleted(name)
+        home = self._home(self._deleted(name))
         home.write(
             lambda visit: visit.sql.execute(delete(tables).where(tables.c.id == home.id)), deleted=True
         )
@@ -162,21 +161,30 @@ class Store:
     def address(self, address: str) -> None:
         self.notes.put("address", address)
 
-    def _home(self, row: Row[Any]) -> Home:
+    def _home(self, row: Any) -> Home:
         return Home(self._db, self._watcher, row.id, row.name)
 
-    def _find(self, name: str) -> Row[Any]:
+    def _table(self, row: Any) -> StoredTable:
+        key = (row.id, row.name, row.system)
+        with self._caching:
+            table = self._cache.pop(key, None) or StoredTable(self._home(row), row.system)
+            self._cache[key] = table
+            if len(self._cache) > MOST_CACHED:
+                self._cache.popitem(last=False)
+        return table
+
+    def _find(self, name: str) -> Any:
         rows = self._db.rows(_NAMED, folded=_folded(name[: 4 * LONGEST_NAME]))
         if not rows or (rows[0].deleted_at is not None and rows[0].deleted_at <= _expiry()):
             # No suggestions: strangers can ask, and the names of tables are the host's business.
             raise NoSuchTable(f"There is no table {brief(_tidy(name))}; check the name, or make it first.")
         return rows[0]
 
-    def _deleted(self, name: str) -> Home:
+    def _deleted(self, name: str) -> Any:
         row = self._find(name)
         if row.deleted_at is None:
             raise Refused(f"The table {brief(row.name)} has not been deleted; open it as usual.")
-        return self._home(row)
+        return row
 
     def _shelve(self, name: str, now: Moment, entries: Sequence[Entry]) -> StoredTable:
         name = _read_name(name)
@@ -184,24 +192,25 @@ class Store:
         row = {"name": name, "folded": _folded(name), "system": now.system.name, "revision": new_revision()}
         add = self._db.upsert(tables).values(**row, played_at=entries[-1].at if entries else time.time())
 
-        def shelve(sql: Connection) -> None:
+        def shelve(sql: Connection) -> Any:
             _sweep(sql)
             if not sql.execute(
                 add.on_conflict_do_nothing().execution_options(preserve_rowcount=True)
             ).rowcount:
                 raise _taken(sql.execute(_NAMED, row).one())
-            table = sql.execute(_NAMED, row).one().id
-            sql.execute(insert(schema.moments), {"table_id": table, **moment_row(now)})
+            made = sql.execute(_NAMED, row).one()
+            sql.execute(insert(schema.moments), {"table_id": made.id, **moment_row(now)})
             for start in range(0, len(entries), archive.BATCH):
                 batch = entries[start : start + archive.BATCH]
-                rows = [entry_row(table, entry, undone.get(entry.number, False)) for entry in batch]
+                rows = [entry_row(made.id, entry, undone.get(entry.number, False)) for entry in batch]
                 sql.execute(insert(schema.entries), rows)
             self._db.signal(sql)
+            return made
 
         self.ping()
-        self._db.write(shelve)
+        table = self._table(self._db.write(shelve))
         self._watcher.announce(name)
-        return self.open(name)
+        return table
 
 
 def default_path() -> Path:
@@ -240,7 +249,7 @@ def _read_name(text: str) -> str:
     return name
 
 
-def _taken(row: Row[Any]) -> Refused:
+def _taken(row: Any) -> Refused:
     if row.deleted_at is None:
         return Refused(f"There is already a table {brief(row.name)}; choose another name.")
     return Refused(

@@ -118,9 +118,10 @@ class SQLite(database.Database):
 
     def check(self, whole: bool) -> None:
         names = self.run(lambda sql: inspect(sql).get_table_names())
-        if names and schema.formats.name not in names:
+        size = self.path.stat().st_size
+        if (names and schema.formats.name not in names) or size == 1:  # SQLite takes one byte for none.
             raise self._foreign()
-        if whole or self.path.stat().st_size <= ALWAYS_CHECKED:
+        if whole or size <= ALWAYS_CHECKED:
             verdict = self.run(lambda sql: sql.exec_driver_sql("PRAGMA quick_check(1)").scalar())
             if verdict != "ok":
                 raise damaged()

@@ -65,7 +65,7 @@ class Watcher:
             self._thread.join()
 
     def _revisions(self) -> dict[str, int]:
-        return {name: revision for name, revision in self._db.rows(_REVISIONS)}  # noqa: C416 - typed rows
+        return dict(self._db.rows(_REVISIONS))
 
     def _follow(self) -> None:
         while not self._stop.is_set():

@@ -1,0 +1,22 @@
+import pytest
+
+from holodice.store import Store
+
+
+@pytest.fixture
+def store(database):
+    with Store(database) as store:
+        yield store
+
+
+@pytest.fixture
+def elsewhere(store, database):
+    """The same database with its own connections and caches, as another process has it."""
+    with Store(database) as store:
+        yield store
+
+
+@pytest.fixture
+def impatient(monkeypatch):
+    monkeypatch.setattr("holodice.store.database.PATIENCE", 0.3)
+    monkeypatch.setattr("holodice.store.journal.SETTLING", 0.5)

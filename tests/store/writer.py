@@ -1,0 +1,12 @@
+"""Run as a process: makes numbered requests, and prints each once it is acknowledged."""
+
+import sys
+
+from holodice.store import Store
+
+url, name, first, last = sys.argv[1:]
+with Store(url) as store:
+    table = store.open("T")
+    for number in range(int(first), int(last)):
+        table.do(f"set Kira notes={name}{number}", request=f"{name}{number}")
+        print(number, flush=True)
