@@ -16,6 +16,7 @@ from holodice.refusal import Refused
 
 VERSION = 1
 LONGEST = 500_000
+MOST_DOTS = 3000  # tomllib's work grows with the square of a dotted key's length.
 T = TypeVar("T")
 
 _TYPES = {"str": "text in double quotes", "int": "a whole number", "bool": "true or false", "array": "a list"}
@@ -35,10 +36,7 @@ def is_one(text: str) -> bool:
 
 
 def read(system: str, text: str) -> Batch:
-    # tomllib's work grows with the square of a dotted key's length.
-    if len(text) > LONGEST or re.search(
-        r"""^[ \t\[]*+(?:[\w "'-]*+\.){20}[^\n=]*+[=\]]""", text, re.MULTILINE
-    ):
+    if len(text) > LONGEST or text.count(".") > MOST_DOTS:
         raise Refused("That is too long or too deeply nested for a character file; export it again.")
     try:
         data = tomllib.loads(text)

@@ -26,8 +26,8 @@ class Dialect(ABC):
     def summary(self, sheet: Any) -> list[str]: ...
 
     @abstractmethod
-    def column(self, title: str) -> str:
-        """What a roster's column holds; nothing, if the system does not know it."""
+    def columns(self, titles: Sequence[str]) -> list[str]:
+        """What each of a roster's columns holds; nothing, for one that is not the system's own."""
 
     @abstractmethod
     def from_row(self, cells: Sequence[tuple[str, str, str]]) -> Record:

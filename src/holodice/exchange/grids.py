@@ -35,9 +35,13 @@ def delimited(text: str) -> list[Grid]:
 def _lines(text: str, separator: str) -> Iterator[Row]:
     # Spaces around a quoted cell are common in files typed by hand.
     text = re.sub(rf'" ++(?={re.escape(separator)}|$)', '"', text, flags=re.MULTILINE)
-    quoting = csv.QUOTE_NONE if separator == "|" and '|"' not in text else csv.QUOTE_MINIMAL
+    plain = separator == "|" and '|"' not in text
     reader = csv.reader(
-        io.StringIO(text), delimiter=separator, skipinitialspace=True, strict=True, quoting=quoting
+        io.StringIO(text),
+        delimiter=separator,
+        skipinitialspace=True,
+        strict=True,
+        quoting=csv.QUOTE_NONE if plain else csv.QUOTE_MINIMAL,
     )
     line = 1
     try:

@@ -1,7 +1,6 @@
 """The command that brings a file's characters to the table, and its dry run."""
 
 import copy
-import re
 from typing import Annotated, Any
 
 from msgspec import Struct
@@ -13,9 +12,9 @@ from holodice.engine.parsing import permit
 from holodice.engine.play import Play
 from holodice.engine.prep import shelve
 from holodice.engine.state import PLAYER, Character
-from holodice.engine.words import LONGEST_TEXT, QUOTES, brief, counted, listed, printable, read_text
+from holodice.engine.words import LONGEST_TEXT, brief, counted, listed, printable, read_text
 from holodice.exchange.dialect import dialect
-from holodice.exchange.records import Batch, Record, at
+from holodice.exchange.records import Batch, Record, at, tidy
 from holodice.refusal import Refused
 from holodice.table import Table, Who
 
@@ -168,8 +167,7 @@ class Import(Command):
 
 
 def _name(record: Record) -> str:
-    """Nicknames come in double quotes, which a name at the table cannot hold."""
-    name = read_name(re.sub(f"[{QUOTES}]", "'", record.name).replace("=", "-"))
+    name = read_name(tidy(record.name))
     if name != " ".join(record.name.split()):
         record.assumed.append(f"{record.name} is written {name}.")
     record.name = name

@@ -46,7 +46,7 @@ def recap(table: Table, scope: str = "evening") -> File:
     """Markdown of what a spectator saw: the latest fight, the latest evening, or everything."""
     if scope not in SCOPES:
         raise Refused(f"There is no recap of {brief(scope)}; choose {listed(list(SCOPES), 'or')}.")
-    lines = [line for post in _latest(table, scope) for line in post.lines]
+    lines = [line for post in _latest(table, scope) for line in post.lines if not line.open]
     parts = [f"# {SCOPES[scope]}", *(map(_markdown, lines) if lines else ["Nothing has happened yet."])]
     return File(f"recap-{scope}.md", "text/markdown; charset=utf-8", ("\n\n".join(parts) + "\n").encode())
 
@@ -65,12 +65,12 @@ def escaped(text: str) -> str:
 
 
 def rolls(table: Table, seat: Who = None) -> File:
-    """Every roll that this seat saw, oldest first."""
+    """Every settled roll that this seat saw, oldest first."""
     rows: list[list[str | int | None]] = [[*HEADING, "Story"]]
     for post in reversed(list(_backward(table, seat))):
         time = datetime.fromtimestamp(post.at, UTC).strftime("%Y-%m-%d %H:%M:%S")
         for line in post.lines:
-            for roll in line.rolls:
+            for roll in () if line.open else line.rolls:
                 if roll.total is None and not roll.dice:
                     continue
                 # Brackets keep Excel from reading 3 4 as a date.

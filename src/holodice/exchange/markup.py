@@ -16,7 +16,8 @@ _LITERAL = re.compile("«((?:[^«»]|««|»»)*+)»|[\U000f0000-\U000f00ff]")
 _HIDING = re.compile("[\U000f0000-\U000f00ff]+")
 
 _BREAK = re.compile(r"(?i)<br ?/?>|</(?:p|li|tr|div|h\d)>")
-_TAGS = "b|i|u|s|em|strong|p|div|span|font|colou?r|size|center|quote|code|spoiler|url|a|list|[uo]l|li|h\\d|t[rdh]|table"
+_TAGS = r"b|i|u|s|em|strong|big|small|p|div|span|font|colou?r|size|center|quote|code|spoiler|url|a|list"
+_TAGS += r"|[uo]l|li|h\d|t[rdh]|table"
 _TAG = re.compile(rf"(?i)</?(?:{_TAGS})(?: [^<>]*+)?>|\[/?(?:{_TAGS})(?:[=: ][^\[\]]*+)?\]")
 _LINK = re.compile(r"\[\[(?:[^\[\]|]*+\|)?([^\[\]]*+)\]\]|!?\[([^\[\]]*+)\]\([^()]*+\)")
 _EMPHASIS = re.compile(r"\*++|`++|~~|'{2,}+|_{2,}+|(?<!\w)_|_(?!\w)")
@@ -52,7 +53,7 @@ def restored(text: str) -> str:
 
 
 def lines(text: str) -> Iterator[Line]:
-    fresh = True
+    fresh, last = True, None
     for number, whole in enumerate(text.split("\n"), 1):
         if len(whole) > LONGEST_LINE:
             raise Refused(f"Line {number}: it is over {LONGEST_LINE} characters long; break it up.")
@@ -60,8 +61,10 @@ def lines(text: str) -> Iterator[Line]:
             line = _undressed(number, raw)
             if any(character.isalnum() for character in line.text) or _HIDING.search(line.text):
                 line.fresh, fresh = fresh, False
-                yield line
+                yield (last := line)
             elif "|" not in raw and (raw or not whole):
+                if last and not fresh and re.fullmatch(r"\s*+(-{3,}+|={3,}+)\s*+", raw):
+                    last.heading |= last.fresh  # Underlined.
                 fresh = True
 
 
@@ -76,6 +79,7 @@ def _undressed(number: int, raw: str) -> Line:
     text = _LINK.sub(
         lambda link: link[1] or link[2] or "", _TAG.sub(lambda tag: " " * ("/t" in tag[0]), text)
     )
+    text = re.sub(r"(?<=[a-z.])_++(?=\d+D)|_{3,}+", " ", text)  # A form's blanks.
     text = _EMPHASIS.sub("", re.sub(r"\\([^\w\s])", r"\1", text))
     if "&" in text:
         text = re.sub(

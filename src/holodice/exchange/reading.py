@@ -1,6 +1,7 @@
 """Telling what kind of file this is, by its content."""
 
 import re
+from math import inf
 from pathlib import PureWindowsPath
 from typing import Any
 
@@ -10,11 +11,11 @@ from holodice.engine.cast import numbered
 from holodice.engine.names import LONGEST_NAME, plain
 from holodice.engine.words import printable
 from holodice.exchange import character_file, grids, roster
-from holodice.exchange.dialect import KNOWN, Dialect, dialect
+from holodice.exchange.dialect import KNOWN, dialect
 from holodice.exchange.records import LARGEST_FILE, MOST_LINES, Batch, check_count
 from holodice.refusal import Refused
 
-ENCODINGS = ["utf_8", "utf_16", "utf_32", "cp1252"]
+ENCODINGS = ["utf_8", "utf_32", "utf_16", "cp1252"]
 OTHER_FILES = {
     b"%PDF": "This is a PDF; copy the text out of it, and paste that.",
     b"\xd0\xcf\x11\xe0": "This is an old or locked Office file; save it as .xlsx or CSV, without a password.",
@@ -32,7 +33,7 @@ def read(system: str, data: bytes | str, filename: str = "") -> Batch:
     if isinstance(data, bytes) and data.startswith(b"PK\x03\x04"):
         batch = roster.read(system, grids.workbook(data))
     else:
-        batch = _from_text(system, rules, _tidy(data if isinstance(data, str) else _decode(data)))
+        batch = _from_text(system, _tidy(data if isinstance(data, str) else _decode(data)))
     if not batch:
         raise Refused(f"No character was found in that; this table reads {rules.reads}.")
     check_count(len(batch.records))
@@ -46,8 +47,9 @@ def _decode(data: bytes) -> str:
     for mark, refusal in OTHER_FILES.items():
         if data.startswith(mark):
             raise Refused(refusal)
-    # A few accented letters cannot tell one code page from another, so only the Western one is offered.
-    best = from_bytes(data, cp_isolation=ENCODINGS, threshold=10.0, steps=1).best()
+    # A few accented letters are too little to guess from, so the first encoding that fits is taken.
+    fits = from_bytes(data, steps=1, threshold=inf, cp_isolation=ENCODINGS, preemptive_behaviour=False)
+    best = min(fits, key=lambda fit: ENCODINGS.index(fit.encoding), default=None)
     if best is None:
         raise Refused("That file is not text that can be read; save it as UTF-8 text, CSV or .xlsx.")
     return str(best)
@@ -62,16 +64,17 @@ def _tidy(text: str) -> str:
     return text
 
 
-def _from_text(system: str, rules: Dialect, text: str) -> Batch | None:
+def _from_text(system: str, text: str) -> Batch | None:
     if character_file.is_one(text):
         return character_file.read(system, text)
-    if re.match(r'\s*+(\[\s*+)?\{\s*+["}]', text):
-        return rules.from_json(_json(text))
-    if batch := roster.read(system, grids.delimited(text)) or rules.from_text(text):
+    document = _json(text) if re.match(r'\s*+(\[\s*+)?\{\s*+["}]', text) else None
+    if document is None and (batch := roster.read(system, grids.delimited(text))):
         return batch
-    for other in KNOWN:
-        if other != system and dialect(other).from_text(text):
-            raise Refused(f"That is written for the {other} system; import it at a {other} table.")
+    for name in sorted(KNOWN, key=lambda name: name != system):
+        if batch := dialect(name).from_text(text) if document is None else dialect(name).from_json(document):
+            if name != system:
+                raise Refused(f"That is written for the {name} system; import it at a {name} table.")
+            return batch
     return None
 
 

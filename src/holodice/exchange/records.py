@@ -1,15 +1,18 @@
 """What every reader makes of a file: characters as written, before any rule has looked at them."""
 
+import re
 from collections.abc import Iterator
 from contextlib import contextmanager
 
 from msgspec import Struct
 
 from holodice.engine.cast import MOST_CHARACTERS
+from holodice.engine.words import QUOTES
 from holodice.refusal import Refused
 
 LARGEST_FILE = 5_000_000
 LARGEST_UNPACKED = 20_000_000
+LONGEST_PASTE = 1_000_000  # Of stat blocks, in characters.
 MOST_LINES = 50_000
 LONGEST_LINE = 20_000
 MOST_ROWS = 5000
@@ -36,6 +39,11 @@ class Batch(Struct):
     source: str
     records: list[Record]
     kind: str = ""  # What such a file usually holds.
+
+
+def tidy(name: str) -> str:
+    """Nicknames come in double quotes, which a name at the table cannot hold."""
+    return re.sub(f"[{QUOTES}]", "'", name).replace("=", "-")
 
 
 def check_count(count: int) -> None:

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable, Iterator
+from contextlib import suppress
 from itertools import islice
 
 from holodice.engine.names import bare
@@ -31,6 +32,9 @@ def read(system: str, grids: Iterable[Grid]) -> Batch | None:
     if not found:
         return None
     best = max(found, key=lambda each: each[1])
+    where, titles = best[2]
+    if _score(other := max(KNOWN, key=lambda name: _score(name, titles)), titles) > best[1] + 2:
+        raise Refused(f"{where}: these are the columns of the {other} system; import it at a {other} table.")
     records: list[Record] = []
     for grid, score, (where, titles) in found if best[0].sheet else [best]:
         if score > 1 or best[1] == 1:
@@ -43,40 +47,38 @@ def read(system: str, grids: Iterable[Grid]) -> Batch | None:
 
 def _title(text: str) -> str:
     """Without a hint such as "(max 2)"."""
-    return re.sub(r"\s?\((?![+−-]\d*\))[^()]*\)[\s:*]*$", "", " ".join(text[:100].split()))
+    return re.sub(r"\s?\((?!type\))[^()]*\)[\s:*]*$", "", " ".join(text[:100].lower().split()))
 
 
-def _columns(rules: Dialect, titles: list[str]) -> list[str]:
-    columns = [SHARED.get(bare(_title(title))) or rules.column(_title(title)) for title in titles]
+def columns_of(rules: Dialect, titles: list[str]) -> list[str]:
+    titles = [_title(title) for title in titles]
+    own = rules.columns(titles)
+    columns = [column or SHARED.get(bare(title), "") for column, title in zip(own, titles, strict=True)]
     if columns.count("name") == 2:  # Beside a Character column, Name is the player's.
-        columns = ["" if bare(t) == "name" else c for c, t in zip(columns, titles, strict=True)]
+        columns = ["" if title == "name" else column for column, title in zip(columns, titles, strict=True)]
     return columns
 
 
 def _header(system: str, rows: Iterator[Row]) -> tuple[int, Row] | None:
     """The header, and how many of its titles are known."""
-    try:
-        for at_row, (where, cells) in enumerate(islice(rows, HEADER_WITHIN)):
+    with suppress(Refused):  # Quotes need not pair up in a stat block.
+        for place, (where, cells) in enumerate(islice(rows, HEADER_WITHIN)):
             titles = [printable(cell).strip() for cell in cells[: MOST_COLUMNS + 1]]
-            if not any(SHARED.get(bare(_title(title))) == "name" for title in titles):
-                continue
-            scores = {name: sum(map(bool, _columns(dialect(name), titles))) for name in KNOWN}
-            if scores[system] > 1 or (at_row == 0 and bare(titles[0]) == "name" and len(titles) == 1):
-                break
-        else:
-            return None
-    except Refused:
-        return None  # Quotes that do not pair up in a stat block, say.
-    if max(scores.values()) > scores[system] + 2:
-        other = max(scores, key=scores.__getitem__)
-        raise Refused(f"{where}: these are the columns of the {other} system; import it at a {other} table.")
-    return scores[system], (where, titles)
+            if any(SHARED.get(bare(_title(title))) == "name" for title in titles):
+                score = _score(system, titles)
+                if score > 1 or (not place and len(titles) == 1 and titles[0].lower() == "name"):
+                    return score, (where, titles)
+    return None
+
+
+def _score(system: str, titles: list[str]) -> int:
+    return sum(map(bool, columns_of(dialect(system), titles)))
 
 
 def _records(rules: Dialect, header: str, titles: list[str], rows: Iterator[Row]) -> list[Record]:
     if any(titles[MOST_COLUMNS:]):
         raise Refused(f"{header}: a roster can have {MOST_COLUMNS} columns; remove some.")
-    columns = _columns(rules, titles)
+    columns = columns_of(rules, titles)
     records = []
     for count, (where, cells) in enumerate(rows):
         cells = [printable(cell).strip() for cell in cells]
@@ -90,7 +92,7 @@ def _records(rules: Dialect, header: str, titles: list[str], rows: Iterator[Row]
             filled = [
                 (column, title, cell)
                 for column, title, cell in zip(columns, titles, cells, strict=False)
-                if cell.lower() not in NOTHING or (cell and column == "name")
+                if cell and (cell.lower() not in NOTHING or column.startswith(("name", "type")))
             ]
             # Unticked boxes and formulas run on below the last character.
             if any(cell.lower() not in ("false", "0") for column, _, cell in filled if column) or any(
@@ -108,8 +110,8 @@ def _record(rules: Dialect, cells: list[tuple[str, str, str]]) -> Record:
     for column, title, text in cells:
         if column and SPREADSHEET_ERROR.fullmatch(text):
             raise Refused(f"{title} holds the error {text}; mend that cell.")
-        if column == "kind" and bare(title) != "kind" and bare(text) not in rules.kinds:
-            column = rules.column("occupation")
+        if column == "kind" and bare(title) == "type" and bare(text) not in rules.kinds:
+            column = ""
         if column in SHARED.values() and column not in shared:
             shared[column] = text
         elif column and column not in SHARED.values():
@@ -127,7 +129,7 @@ def _record(rules: Dialect, cells: list[tuple[str, str, str]]) -> Record:
 def several(text: str) -> list[str]:
     """The things listed in one cell."""
     parts = re.findall(r"(?:\([^()]*+\)|[^,;\n|•])++", text)
-    return [part for part in (p.strip().removeprefix("- ") for p in parts) if part.lower() not in NOTHING]
+    return [part for part in (p.strip() for p in parts) if part.lower() not in NOTHING]
 
 
 def number(text: str) -> str:

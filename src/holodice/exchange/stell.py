@@ -7,12 +7,12 @@ from typing import Any, cast
 import msgspec
 from msgspec import Struct
 
-from holodice.engine.names import bare, candidates, plain
+from holodice.engine.names import LONGEST_NAME, bare, by_name, candidates, plain
 from holodice.engine.state import PLAYER
 from holodice.engine.words import brief, listed, write_flag
 from holodice.exchange.character_file import shaped
 from holodice.exchange.dialect import Dialect
-from holodice.exchange.records import Record
+from holodice.exchange.records import Record, tidy
 from holodice.exchange.roster import keep, number, set_field, several
 from holodice.refusal import Refused
 from holodice.systems.stell import building, gear, traits
@@ -44,6 +44,11 @@ COLUMNS = {
         "ship": "ship hasship ownsship shipowner ownsaship",
     }.items()
     for word in words.split()
+}
+ABILITY_NAMES = {
+    spelling: ability
+    for name, ability in building.ABILITY_NAMES.items()
+    for spelling in (name, name.removeprefix("Force "))
 }
 TICKS = dict.fromkeys(("x", "1", "✓", "✔", "wahr", "vrai"), "yes") | dict.fromkeys(
     ("0", "falsch", "faux"), "no"
@@ -95,16 +100,20 @@ class Stell(Dialect):
             if trait.field not in ("", *traits.FIELDS):
                 raise Refused(f"{brief(trait.field)} is not a field; choose {listed(traits.FIELDS, 'or')}.")
             if sheet.is_player:
-                traits.learn(sheet, trait.name, trait.kind, trait.field)
+                traits.learn(sheet, tidy(trait.name), trait.kind, trait.field)
             else:
                 keep(record, f"{trait.kind.capitalize()} trait", trait.name)
         for text in record.abilities:
-            if len(found := candidates(text, building.ABILITY_NAMES)) != 1:
+            if len(found := candidates(text, ABILITY_NAMES, prefix=False)) != 1:
                 keep(record, "Ability", text)
             elif (ability := _renamed(record, text, *found.values())) not in sheet.abilities:
                 sheet.abilities.append(ability)
         for text in record.gear:
-            _renamed(record, text, gear.pick_up(sheet, text))
+            if len(text) > LONGEST_NAME or len(candidates(text, by_name(gear.KNOWN))) > 1:
+                record.assumed.append(f"{brief(text)} is too long or too vague to be one piece of gear.")
+                keep(record, "Gear", text)
+            else:
+                _renamed(record, text, gear.pick_up(sheet, tidy(text)))
         return sheet
 
     def summary(self, sheet: Sheet) -> list[str]:
@@ -119,27 +128,37 @@ class Stell(Dialect):
         }
         return [", ".join(numbers), *(f"{title}: {', '.join(each)}" for title, each in lists.items() if each)]
 
-    def column(self, title: str) -> str:
-        word, slot = re.sub(r"\d", "", bare(title)), "".join(re.findall(r"\d", title))
-        if found := re.fullmatch("(?:traits?)?(pos|neg|bal)(?:itives?|atives?|anced)?(?:traits?)?", word):
-            return TRAIT_KINDS[found[1]]
-        if word in ("trait", "traits", "traitname"):
-            return f"trait {slot}"
-        if found := re.fullmatch("(?:trait)?(type|kind|field)(?:oftrait)?", word):
-            return f"{'field' if found[1] == 'field' else 'type'} {slot}"
-        return COLUMNS.get(word, "")
+    def columns(self, titles: Sequence[str]) -> list[str]:
+        """A trait's type and field go with the trait of their number, or else the one to their left."""
+        columns: list[str] = []
+        slots: dict[str, int] = {}
+        for place, title in enumerate(titles):
+            word, digits = re.sub(r"\d", "", bare(title)), "".join(re.findall(r"\d", title))
+            if found := re.fullmatch("(?:traits?)?(pos|neg|bal)(?:itives?|atives?|anced)?(?:traits?)?", word):
+                columns.append(TRAIT_KINDS[found[1]])
+            elif word in ("trait", "traits", "traitname"):
+                slots[""] = slots[digits] = place
+                columns.append(f"trait {place}")
+            elif (found := re.fullmatch("(?:trait)?(type|kind|field)(?:oftrait)?", word)) and digits in slots:
+                column = f"{'field' if found[1] == 'field' else 'type'} {slots[digits]}"
+                beside = digits or "trait" in word or place - slots[""] <= 2
+                columns.append(column if beside and column not in columns else "")
+            else:
+                columns.append(COLUMNS.get(word, ""))
+        return columns
 
     def from_row(self, cells: Sequence[tuple[str, str, str]]) -> StellRecord:
         record = StellRecord()
         slots = {column: text for column, _, text in cells}
         for column, title, text in cells:
             what, _, slot = column.partition(" ")
+            text = text if what == "trait" else re.sub(r"(?m)^- ", "", text)  # A list with bullets.
             if column in traits.BONUS:
                 record.traits += [_trait(each, column) for each in several(text)]
             elif what == "trait":
                 kind, field = slots.get(f"type {slot}", ""), slots.get(f"field {slot}", "")
                 record.traits += [_trait(each, kind, field) for each in ([text] if kind else several(text))]
-            elif what in ("type", "field") and f"trait {slot}" in slots:
+            elif what in ("type", "field"):
                 continue
             elif column == "abilities":
                 record.abilities += several(text)
@@ -229,6 +248,8 @@ def _trait(text: str, kind: str, field: str = "") -> Trait:
             name = found[1].strip()
             kind = kind or min(words & set(TRAIT_KINDS), default="")
             field = field or min(words & set(traits.FIELDS), default="")
+    if not kind and (found := re.fullmatch(r"(\+/-|[+±−-]) ?(\w.*)", name)):
+        kind, name = found[1], found[2]
     word = re.sub(r"(?<=[a-z])[ (].*", "", kind.lower().replace("−", "-"))
     if word not in TRAIT_KINDS:
         said = f"has the type {brief(kind)}" if kind else "has no type"

@@ -1,6 +1,5 @@
 """D6 characters, from stat blocks, rosters, Foundry actors and character files."""
 
-import re
 from collections.abc import Sequence
 
 from holodice.engine.names import bare
@@ -8,8 +7,7 @@ from holodice.engine.state import PLAYER
 from holodice.exchange import markup
 from holodice.exchange.d6 import arrival, foundry, printing, saved, statblock
 from holodice.exchange.d6.arrival import D6Record, Skill
-from holodice.exchange.d6.layout import LABELS
-from holodice.exchange.d6.lingo import ATTRIBUTE_NAMES, CODE, home_of
+from holodice.exchange.d6.lingo import ATTRIBUTE_NAMES, CODE, LABELS, home_of
 from holodice.exchange.dialect import Dialect
 from holodice.exchange.records import at
 from holodice.exchange.roster import keep, number, set_field
@@ -39,7 +37,7 @@ class D6(Dialect):
         "Credits",
         "Description",
     )
-    reads = "stat blocks with codes such as Dexterity 3D, rosters with a Name column, Foundry actors and character files"
+    reads = "stat blocks (Dexterity 3D...), rosters with a Name column, Foundry actors and character files"
     printers = {"statblock": printing.statblock}
 
     build = staticmethod(arrival.build)
@@ -62,14 +60,20 @@ class D6(Dialect):
             ", ".join(standing + [editing.read(sheet, "wound")] * (sheet.wound != HEALTHY)),
         ]
 
-    def column(self, title: str) -> str:
-        word = bare(title).rstrip("0123456789")
-        return ATTRIBUTE_NAMES.get(word) or COLUMNS.get(word) or "skill" * (home_of(title) is not None)
+    def columns(self, titles: Sequence[str]) -> list[str]:
+        return [
+            ATTRIBUTE_NAMES.get(word) or COLUMNS.get(word) or "skill" * (home_of(title) is not None)
+            for title in titles
+            for word in [bare(title).rstrip("0123456789")]
+        ]
 
     def from_row(self, cells: Sequence[tuple[str, str, str]]) -> D6Record:
         reader = statblock.Reader(record := D6Record())
         for column, title, text in cells:
-            coded = re.fullmatch(CODE, " ".join(text.split()), re.IGNORECASE)
+            if column == "occupation" and bare(text) in self.kinds:
+                record.kind = text
+                continue
+            coded = CODE.fullmatch(" ".join(text.split()))
             if column in ATTRIBUTES or (column == "skill" and (coded or text[0].isdigit())):
                 with at(title):
                     pips = read_code(text)
@@ -79,7 +83,7 @@ class D6(Dialect):
                     raise Refused(f"{column} is given twice; keep one column for it.")
             elif column in ("skills", "free", "gear"):
                 for line in markup.lines(text):
-                    reader.attribute = None
+                    reader.lists.attribute = None
                     reader.labelled({"free": "special skills"}.get(column, column), line.text, line.text)
             elif column in editing.MOST:
                 set_field(record, column, title, number(text))

@@ -7,11 +7,11 @@ from holodice.engine.names import bare, read_name
 from holodice.engine.state import PLAYER
 from holodice.engine.words import brief, listed, read_number, read_text
 from holodice.exchange.d6.lingo import capital, home_of, skills_called, ware_called
-from holodice.exchange.records import Record
+from holodice.exchange.records import Record, tidy
 from holodice.refusal import Refused
 from holodice.systems.d6 import creation, editing, shop
 from holodice.systems.d6.catalog import ATTRIBUTES, SKILLS, WARES, Item
-from holodice.systems.d6.codes import MOST_DICE, DIE, code
+from holodice.systems.d6.codes import DIE, MOST_DICE, code, signed
 from holodice.systems.d6.game import D6Play
 from holodice.systems.d6.sheet import LEDGER_LINES, OTHER_LIMITS, Booking, Sheet
 
@@ -24,6 +24,7 @@ class Skill(Struct):
     attribute: str | None = None  # Where the file lists it; "" if it stands alone.
     exact: bool = False  # Not to be looked up among other editions' names.
     advanced: bool = False
+    above: bool = False  # Written as a bonus to the attribute, not as a total.
 
 
 class D6Record(Record, kw_only=True):
@@ -42,6 +43,8 @@ def build(play: D6Play, record: D6Record, kind: str) -> Sheet:
         editing.make_npc(sheet)
     _codes(sheet, record)
     fields = dict(record.fields)
+    if "species" not in fields:
+        record.assumed.append(f"No species is given, so they are {sheet.species}.")
     if not play.gm:
         _hold_to_creation(play, sheet, record, fields)
         return sheet
@@ -70,6 +73,12 @@ def _codes(sheet: Sheet, record: D6Record) -> None:
     given: dict[str, Skill] = {}
     for skill in record.skills:
         for name in _names(sheet, record, skill):
+            if skill.above:
+                base = sheet.code(name)
+                record.assumed.append(
+                    f"{name} {signed(skill.pips)} is added to its attribute's {code(base)}."
+                )
+                skill = Skill(skill.name, min(base + skill.pips, MOST_DICE * DIE))
             if (other := given.setdefault(name, skill)).pips != skill.pips:
                 lower, given[name] = sorted((other, skill), key=lambda each: each.pips)
                 record.assumed.append(f"{name} is given twice; the higher code stands.")
@@ -81,9 +90,9 @@ def _codes(sheet: Sheet, record: D6Record) -> None:
         floor = f"{sheet.attribute_of(name)} {code(sheet.code(name))}"
         record.assumed.append(f"{name} {code(skill.pips)} is below its attribute, so it rolls as {floor}.")
         record.rest.append(f"{skill.name} {code(skill.pips)}")
-    if custom := [f"{name} ({sheet.custom[name] or 'no attribute'})" for name in sheet.custom]:
-        if not all(skill.exact for skill in record.skills):
-            record.assumed.append(f"Kept as custom skills: {listed(custom, most=MOST_SKILLS)}.")
+    if not all(skill.exact for skill in record.skills) and sheet.custom:
+        custom = [f"{name} ({attribute or 'no attribute'})" for name, attribute in sheet.custom.items()]
+        record.assumed.append(f"Kept as custom skills: {listed(custom, most=MOST_SKILLS)}.")
 
 
 def _names(sheet: Sheet, record: D6Record, skill: Skill) -> tuple[str, ...]:
@@ -106,10 +115,6 @@ def _names(sheet: Sheet, record: D6Record, skill: Skill) -> tuple[str, ...]:
     if not attribute or skill.advanced or skill.pips < sheet.attributes[attribute]:
         attribute = ""
     return (creation.add_custom(sheet, name, attribute),)
-
-
-def tidy(name: str) -> str:
-    return name.translate(str.maketrans('"“”„=', "''''-"))
 
 
 def _checked(sheet: Sheet, record: D6Record, item: Item) -> Item:

@@ -10,15 +10,13 @@ from holodice.exchange.d6.arrival import D6Record
 from holodice.exchange.d6.lingo import CODE, DICE, capital, pattern, ware_called
 from holodice.exchange.markup import is_literal, restored, top_level
 from holodice.exchange.roster import NOTHING, number
-from holodice.systems.d6.catalog import CLOSE_SKILLS, WARES, Item
+from holodice.refusal import Refused
+from holodice.systems.d6.catalog import CLOSE_SKILLS, UNARMED, WARES, Item
 from holodice.systems.d6.codes import read_change
-from holodice.systems.d6.sheet import MOST_OF_A_KIND
+from holodice.systems.d6.sheet import MOST_KINDS, MOST_OF_A_KIND
 
 LONGEST_NOTE = 200
-COUNTS = {word: count for count, word in enumerate("one two three four five six".split(), 1)} | {
-    "a": 1,
-    "an": 1,
-}
+COUNTS = {"a": 1, "an": 1, "one": 1, "two": 2, "three": 3, "four": 4, "five": 5, "six": 6}
 
 _STEP = rf"(?:{DICE}|\d{{1,2}}(?: pips?)?\b)"
 _CREDITS = pattern(
@@ -26,14 +24,18 @@ _CREDITS = pattern(
 )
 _COUNT = pattern(rf"^(?:(\d{{1,4}}) ?[x×]?|({'|'.join(COUNTS)})) (?!(?:m|meters?|metres?|kg|days?)\b)")
 _TIMES = pattern(r"(?: [x×] ?(\d{1,4})| ?\([x×]? ?(\d{1,4})x?\))(?= ?\(|$)")
-_DETAILS = pattern(rf"\(|: | [–—-] | (?=(?:damage:? )?(?:{CODE}|str(?:ength)? ?\+|\+ ?\d))")
+_DETAILS = pattern(rf"\(|: | [–—-] | (?=(?:damage:? )?(?:{CODE.pattern}|str(?:ength)? ?\+|\+ ?\d))")
 _STRENGTH = pattern(rf"\bstr(?:ength)?\b\.?(?: ?\+ ?({_STEP}))?")
-_CHANGE = pattern(rf"(?<!\w)([+-] ?{_STEP}|{CODE})")
+_CHANGE = pattern(rf"(?<!\w)([+-] ?{_STEP}|{CODE.pattern})")
 _SETTING = pattern(r"(skill|fires|difficulty|paid|note):? (.+)")
 _ARMOR = pattern(r"armou?r|vest|helmet|suit|shield|jacket|plate|hide\b")
 _CLOSE = pattern(r"kni[fv]e|blade|sword|sab(er|re)|ax\b|axe|pike|staff|club|baton|spear|whip|dagger|stick")
 _NATURAL = pattern(
     r"\b(claw|bite|teeth|tail|horn|tusk|fang|talon|beak|tentacle|fist|stinger|jaw|trample)s?\b"
+)
+_AGAINST = pattern(r"physical|energy|resist|protect|^\+\w+$")
+_BLOW = pattern(
+    rf"\bstr(?:ength)?(?: ?\+ ?{_STEP}(?= dam|$)|(?= damage))|(?:^|(?<=does )|(?<=do )){DICE}(?= dam)"
 )
 _THROWN = pattern(r"grenade|detonator")
 _SLUGS = pattern(r"slug|\bbow\b|crossbow|missile|rocket|launcher")
@@ -70,7 +72,7 @@ def _read_piece(record: D6Record, text: str) -> None:
         if len(item.note) > LONGEST_NOTE:
             record.rest.append(text)
             item.note = ""
-        record.gear.append(item)
+        _carry(record, item)
     else:
         record.rest.append(text)
 
@@ -157,7 +159,9 @@ def _read_details(item: Item, details: str, exact: bool) -> bool:
         else:
             notes.append(part)
             continue
-        if _FILLER.sub("", re.sub(r"(?i)\bdex\w*", "", _CHANGE.sub("", _STRENGTH.sub("", part)))):
+        if _FILLER.sub(
+            "", re.sub(r"(?i)\bdex\w*( and related skills)?", "", _CHANGE.sub("", _STRENGTH.sub("", part)))
+        ):
             notes.append(part)
     if shields:
         item.energy, item.physical = shields.get("energy", 0), shields.get("physical", 0)
@@ -170,12 +174,12 @@ def _read_details(item: Item, details: str, exact: bool) -> bool:
 
 
 def _damage(item: Item, text: str) -> tuple[bool, int] | None:
-    strength, code = _STRENGTH.search(text), pattern(CODE).search(text)
+    strength, code = _STRENGTH.search(text), CODE.search(text)
     if strength and (strength[1] or not code):
         return True, _pips(strength[1] or "0")
     if code and not text[: code.start()].endswith("-"):
         weapon = item.skill or re.search("(?i)damage|dmg|dam\\b|stun", text)
-        if weapon or not _FILLER.sub("", pattern(rf"{CODE}").sub("", text)):
+        if weapon or not _FILLER.sub("", CODE.sub("", text)):
             return False, _pips(code[0])
     if item.strength and re.fullmatch(rf"(?i)\+ ?{_STEP}", text):
         return True, _pips(text)
@@ -198,6 +202,32 @@ def arm(item: Item) -> None:
         item.skill, item.blast = "Grenades", True
     else:
         item.skill, item.type = "Blasters", "energy"
+
+
+def natural(text: str) -> str:
+    """A creature's claws or thick hide, rewritten as gear. Nothing, for any other ability."""
+    if not (found := re.match(r"([\w' ]{1,30}?) ?[:(] ?(.{1,150})", text)):
+        return ""
+    name, words = found[1], found[2].split(". ")[0].rstrip(".)")
+    if _ARMOR.search(name) and (change := _CHANGE.search(words)) and re.search(_AGAINST, words):
+        against = " and ".join(word for word in ("physical", "energy") if word in words.lower())
+        return f"{name} ({words if len(_CHANGE.findall(words)) > 1 else f'{change[0]} {against}'})"
+    blow = _BLOW.search(words)
+    return f"{name} ({blow[0]} damage)" if blow else ""
+
+
+def read_natural(record: D6Record, text: str) -> None:
+    if (gear := natural(text)) and (item := read_item(gear, [])):
+        if item.skill:
+            item.skill, item.type = UNARMED.skill, UNARMED.type
+        record.assumed.append(describe(item))
+        _carry(record, item)
+
+
+def _carry(record: D6Record, item: Item) -> None:
+    if len(record.gear) >= MOST_KINDS:
+        raise Refused(f"a sheet holds {MOST_KINDS} kinds of gear; remove some.")
+    record.gear.append(item)
 
 
 def is_gear(text: str) -> bool:

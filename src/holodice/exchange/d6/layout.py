@@ -1,93 +1,55 @@
-"""The shape of a paste: its labels, its wrapped lines, and where each character begins."""
+"""The shape of a paste: its wrapped lines, and where each character begins."""
 
 import re
-from collections.abc import Iterable
-
-from msgspec import Struct
+from typing import NamedTuple
 
 from holodice.engine.names import bare
-from holodice.exchange.d6.lingo import ATTRIBUTE, ATTRIBUTE_NAMES, CODE, DICE, home_of, pattern
+from holodice.exchange.d6.lingo import (
+    ATTRIBUTE_NAMES,
+    CODE,
+    DEFAULT,
+    LABEL,
+    RATED,
+    home_of,
+    label_of,
+    pattern,
+    skills_called,
+)
 from holodice.exchange.markup import Line, restored
 from holodice.exchange.records import check_count
+from holodice.systems.d6.editing import FIELDS
 
-LABELS = {
-    word: label
-    for label, words in {
-        "name": "name, character name, character",
-        "kind": "kind",
-        "occupation": "type, template, template type, character type, occupation, profession",
-        "species": "species, race",
-        "sex": "sex, gender",
-        "age": "age",
-        "height": "height",
-        "weight": "weight",
-        "homeplanet": "homeplanet, home planet, homeworld, home world",
-        "birthplanet": "birthplanet, birth planet, birthplace",
-        "look": "look, appearance, physical description",
-        "cp": "character points, character point, char points, character pts, char pts, cp, cps, skill points",
-        "credits": "credits, money, cash",
-        "purse": "starting credits",
-        "wound": "wound, wounds, wound level, wound status",
-        "stabilized": "stabilized",
-        "draft": "draft",
-        "limits": "limits",
-        "bought": "bought with points",
-        "about": "about",
-        "notes": "notes, gm notes, gm's notes",
-        "skills": "skills, skill, stats, statistics, attributes, attributes and skills, attributes & skills,"
-        " attributes/skills, game stats, specializations, specialisations, specialization",
-        "free": "force skills, special skills",
-        "gear": "equipment, gear, weapons, weapon, armor, armour, possessions, inventory, items, equipped with,"
-        " weapons and armor, weapons & armor, weapons and equipment, carries",
-        "abilities": "special abilities, special ability, abilities, special, attacks, attack, natural weapons",
-        "prose": "capsule, background, personality, objectives, quote, a quote, description, history, biography,"
-        " story factors, force powers, powers, game notes, connection with characters, source",
-        "figure": "move, speed, force points, force point, fp, dark side points, dsp, fate points, size, scale,"
-        " orneriness, force sensitive, force-sensitive, body points, cost",
-    }.items()
-    for word in words.split(", ")
-}
-FIGURES = ("cp", "credits", "figure")  # These need no colon before a number.
+_CLOSED = pattern(rf"(?:{CODE.pattern}|[).!?\d])$")
+_OPEN = pattern(r"(?:[,/&+]|\w-|\b(?:and|all|stats|are))$")
+_GENERAL = pattern(r"\b(stats?|statistics|attributes|sheet|profile|overview|npcs|characters|campaign)\b")
+_INNER_LABEL = pattern(rf" (?={LABEL.pattern}.)(?=[\w ]{{1,30}}:)")
 
 
-def _any(words: Iterable[str]) -> str:
-    return "|".join(sorted(words, key=len, reverse=True))
-
-
-LABEL = pattern(
-    rf"(?:({_any(LABELS)})(?:\??(?: ?[:=]| \||$| [–—-] )|\?)"
-    rf"|({_any(word for word, label in LABELS.items() if label in FIGURES)})(?= \d))[ |]*+"
-)
-GAP = r"[ :=|(–—-]{0,4}"
-RATED = pattern(rf"(?<![\w+])({ATTRIBUTE}){GAP}({DICE})")
-DEFAULT = pattern(
-    rf"\b(?:all|every)(?: other| remaining)?(?: (?:stats?|attributes?|others|else|skills|and|&|are|is|at|of))*+"
-    rf":? ({DICE})(?:[, ]{{0,2}}(?:except|but|save)(?: for)?:?)?"
-    rf"|(?:(?:stats|attributes|everything):? (?:is |are |at )?)?({CODE})"
-    r"(?: in (?:everything|all \w+)| across the board| everywhere|(?=,? except))(?:,? except(?: for)?:?)?"
-)
-_CODE = pattern(CODE)
-_CLOSED = pattern(rf"(?:{CODE}|[).!?\d])$")
-
-
-class Block(Struct):
+class Block(NamedTuple):
     title: Line | None
     lines: list[Line]
     start: int
+
+
+class Stats(NamedTuple):
+    """What a line says of attributes."""
+
+    lead: str  # What stands before them, such as a name.
+    attributes: set[str]
+    default: bool
 
 
 def starts_afresh(text: str) -> bool:
     return bool(LABEL.match(text) or RATED.match(text)) or bare(text[:30]) in ATTRIBUTE_NAMES
 
 
-def _is_name(line: Line) -> bool:
+def _could_name(line: Line) -> bool:
     text = line.text.removesuffix(":")
-    head = re.split(r" [–—|-] |[(,:]", text, maxsplit=1)[0]
-    if starts_afresh(text) or _CODE.search(text) or not 0 < len(head.split()) <= 8 or len(text) > 300:
+    head = re.split(r" [–—|-] |[(,:]", text[:300], maxsplit=1)[0]
+    if len(text) > 300 or not 0 < len(head.split()) <= 8 or starts_afresh(text) or CODE.search(text):
         return False
-    return line.heading or not (
-        line.bullet or ": " in text or text.endswith(",") or (text[-1] in ".!?" and len(text.split()) > 4)
-    )
+    sentence = text.endswith(",") or (text[-1] in ".!?" and any(word.islower() for word in head.split()))
+    return line.heading or not (sentence or home_of(text[:80]) is not None)
 
 
 def unwrap(lines: list[Line]) -> list[Line]:
@@ -102,16 +64,16 @@ def unwrap(lines: list[Line]) -> list[Line]:
             depth, listing = 0, False
         depth = max(depth + line.text.count("(") - line.text.count(")"), 0)
         listing = listing or "," in re.sub(r"\([^()]*+\)", "", line.text)
-    for first, *rest in groups:
-        if rest:
-            first.text = _joined([first, *rest])
+    for group in groups:
+        if len(group) > 1:
+            group[0].text = _joined(group)
     return [group[0] for group in groups]
 
 
 def _joined(lines: list[Line]) -> str:
     if len(lines) == 2:  # A table with the attributes across the top.
-        names, codes = re.findall(r"[^\s|]+", lines[0].text), _CODE.findall(lines[1].text)
-        if len(names) == len(codes) > 1 and all(bare(name) in ATTRIBUTE_NAMES for name in names):
+        names, codes = re.findall(r"[^\s|]+", lines[0].text), CODE.findall(lines[1].text)
+        if len(names) == len(codes) > 1 and all(bare(name[:30]) in ATTRIBUTE_NAMES for name in names):
             return ", ".join(f"{name} {code}" for name, code in zip(names, codes, strict=True))
     text = "\n".join(line.text for line in lines)
     text = re.sub(r"(?<=[a-z]{2})(?<![Hh]old)-\n(?=[a-z])", "", text)
@@ -119,47 +81,73 @@ def _joined(lines: list[Line]) -> str:
 
 
 def _continues(before: str, line: Line, following: Line | None, in_brackets: bool, listing: bool) -> bool:
-    text = line.text
-    if _CODE.match(text) and not line.bullet and not _CLOSED.search(before[-12:]):
-        return True
+    text, end = line.text, before[-40:]
+    if CODE.match(text) and not line.bullet and not _CLOSED.search(end):
+        return not DEFAULT.match(text)
     if line.fresh or line.bullet or line.heading:
         return False
-    if re.search(r"(?i)\b(character|force|dark side|dark|special)$", before[-12:]):
-        return bool(re.match(r"(?i)points|side|skills|abilities", text))
-    if starts_afresh(text):
-        return in_brackets and text[0].islower()
-    if in_brackets or re.search(r"(?i)(?:[,/&+]|\w-|\b(?:and|all|stats|are))$", before[-8:]):
+    if re.search(
+        r"(?i)\b(character|force|side|dark|special)\n(points|side|skills|abilities)", f"{end}\n{text}"
+    ):
         return True
-    if re.match(r"\+ ?\d|\((?![AaSs]\))", text) or (text[0].isdigit() and LABEL.search(before[-20:])):
-        return not _CODE.match(text) or before.endswith(":")
-    if following and _is_name(line) and not text[0].islower():
-        label = LABEL.match(following.text)
-        if RATED.match(following.text) or (label and LABELS[(label[1] or label[2]).lower()] == "occupation"):
+    if re.search(r"\d\n(?i:credits?\b(?!:| \d))", f"{end}\n{text[:12]}"):
+        return True
+    if starts_afresh(text):
+        return text[0].islower() and (in_brackets or bool(re.search(r"(?i)\b(stats|all)$", end)))
+    if in_brackets or _OPEN.search(end) or re.match(r"\+ ?\d|\((?![AaSs]\))", text):
+        return True
+    if end.endswith(":"):
+        return label_of(before) != "gear" and bool(re.match(r"(?i)\d|str\b", text))
+    if not text[0].islower():
+        heads = following and (RATED.match(following.text) or label_of(following.text) == "occupation")
+        if (heads and _could_name(line)) or DEFAULT.search(text):
             return False
-    if DEFAULT.search(text) and not text[0].islower():
-        return False
-    unfinished = not _CLOSED.search(before[-12:]) and not before.endswith(":")
-    after_code = bool(_CODE.search(before)) and bool(_CODE.search(text))
-    return unfinished and (listing or after_code or (text[0].islower() and len(before) > 30))
+    if _CLOSED.search(end) or not (code := CODE.search(text)):
+        return not _CLOSED.search(end) and (listing or (text[0].islower() and len(before) > 30))
+    split_skill = skills_called(f"{end} {text[: min(code.start(), 40)]}")
+    return bool(listing or split_skill or (text[0].islower() and len(before) > 30) or _ends_in_skill(before))
 
 
-def stats_in(line: Line) -> tuple[int, set[str], bool] | None:
-    """For a line that gives attributes: where they begin, which they are, and whether it has a default."""
-    label = LABEL.match(line.text)
-    if label and LABELS[(label[1] or label[2]).lower()] not in ("skills", "name", "occupation"):
+def _ends_in_skill(text: str) -> bool:
+    """DEXTERITY 3D Melee, with the rest of the skill's name on the next line."""
+    return bool(RATED.match(text)) and bool(re.search(r"[\dDd):] [A-Za-z]+$", text[-40:]))
+
+
+def stats_in(text: str) -> Stats | None:
+    """None unless the line gives attributes. Prose that mentions one does not."""
+    label = LABEL.match(text)
+    if label_of(text) not in ("", "skills", "name", "occupation"):
         return None
-    rated, default = list(RATED.finditer(line.text)), DEFAULT.search(line.text)
-    if default and default[2] and rated and rated[0].start() < default.start():
+    rated, default = list(RATED.finditer(text)), DEFAULT.search(text)
+    if default and default[3] and rated and rated[0].start() < default.start():
         default = None
     if not default and not rated:
         return None
-    start = min(found.start() for found in (*rated[:1], default) if found)
-    lead = line.text[label.end() if label else 0 : start]
-    if _CODE.search(lead):  # It runs on from a list of skills.
-        start = 0
-    elif lead and ((len(rated) < 2 and not default) or len(restored(lead)) > 200):
+    attributes = [ATTRIBUTE_NAMES[bare(found[1])] for found in rated]
+    lead = text[: min(found.start() for found in (*rated[:1], default) if found)]
+    if not default and len(CODE.findall(text)) == 1 and re.match(r" [a-z]+ [a-z]", text[rated[0].end() :]):
         return None
-    return start, {ATTRIBUTE_NAMES[bare(found[1])] for found in rated}, bool(default)
+    if CODE.search(lead) or (label and len(lead) == label.end()):  # It runs on from a list or a label.
+        lead = ""
+    apart = bool(re.search(r"[.:;|(–—-] ?$", lead))
+    named = len(attributes) > 2 or (apart and (default or attributes[0] == "Dexterity"))
+    if lead and not (named or (default and len(lead.split()) < 5)):
+        return None
+    return Stats(lead, set(attributes), bool(default))
+
+
+def _apart(lines: list[Line]) -> list[tuple[Line, Stats | None]]:
+    """A name that shares a line with the stats gets a line of its own."""
+    found: list[tuple[Line, Stats | None]] = []
+    for line in lines:
+        if (stats := stats_in(line.text)) and stats.lead:
+            name, *labelled = _INNER_LABEL.split(stats.lead.strip(" :.,;|(–—-"), maxsplit=1)
+            named = not label_of(name) and len(restored(name)) <= 200
+            found.append((Line(line.number, f"Name: {name}" if named else name, fresh=line.fresh), None))
+            found += [(Line(line.number, text), None) for text in labelled[-1:]]
+            line = Line(line.number, line.text[len(stats.lead) :])
+        found.append((line, stats))
+    return found
 
 
 def blocks(lines: list[Line]) -> list[Block]:
@@ -168,66 +156,59 @@ def blocks(lines: list[Line]) -> list[Block]:
     between: list[Line] = []
     seen: set[str] = set()
     defaulted = False
-    for line in lines:
-        if not (stats := stats_in(line)):
+    for line, stats in _apart(lines):
+        if not stats:
             between.append(line)
             continue
-        start, attributes, default = stats
-        lead = line.text[:start].strip(" :.,;|(–—-")
-        named = bool(lead) and not LABEL.match(line.text)
         place = _title(between)
-        if (
-            not found
-            or attributes & seen
-            or named
-            or (defaulted and default)
-            or ((defaulted or default) and place is not None)
-        ):
-            title = None
-            if named and (place is None or not between[place].heading):
-                title, place = Line(line.number, lead), len(between)
-                line.text = line.text[start:]
-            elif named:
-                between.append(Line(line.number, lead))
-                line.text = line.text[start:]
-            if place is not None and place < len(between) and not LABEL.match(between[place].text):
-                title = between.pop(place)
+        again = stats.attributes & seen or (defaulted and stats.default)
+        named = place is not None and (defaulted or stats.default or label_of(between[place].text))
+        if not found or again or named:
+            title = None if place is None else between[place]
+            cut = _top(between, place) if found else 0
             if found:
-                place = len(between) if place is None else place
-                found[-1].lines += between[:place]
-                between = between[place:]
+                found[-1].lines.extend(between[:cut])
+            between = [each for each in between[cut:] if each is not title]
             found.append(Block(title, [], (title or line).number))
             check_count(len(found))
             seen, defaulted = set(), False
-        found[-1].lines += [*between, line]
+        found[-1].lines.extend([*between, line])
         between = []
-        seen, defaulted = seen | attributes, defaulted or default
+        seen, defaulted = seen | stats.attributes, defaulted or stats.default
     if found:
-        found[-1].lines += between
+        found[-1].lines.extend(between)
     return found
 
 
+def _top(lines: list[Line], title: int | None) -> int:
+    """Where a character's own lines begin. A form may put Type or Player above Name."""
+    top = place = len(lines) if title is None else title
+    while 0 < place < len(lines) and not lines[place].fresh:
+        place -= 1
+        if label_of(lines[place].text) not in FIELDS and not lines[place].text.lower().startswith("player"):
+            return top
+    return place if place < len(lines) and lines[place].fresh else top
+
+
 def _title(lines: list[Line]) -> int | None:
-    """Which of the lines above a character's stats names them."""
-    firsts: list[int] = []
-    run = False
-    for place, line in enumerate(lines):
-        label = LABEL.match(line.text)
-        if label and LABELS[(label[1] or label[2]).lower()] == "name" and line.text[label.end() :]:
-            return place
-        if not _is_name(line) or home_of(line.text[:80]) is not None:
-            run = False
+    """Which of the lines above a character's stats names them: the likeliest, and of those the nearest."""
+    ranked = []
+    titled = False  # A line under a title only says what they are.
+    for place, (line, following) in enumerate(zip(lines, [*lines[1:], None], strict=False)):
+        text = line.text
+        if label_of(text) == "name" and not LABEL.fullmatch(text):
+            ranked.append((9, place))
+        if not _could_name(line):
+            titled = False
             continue
-        if run and not line.fresh and not line.heading:
-            continue  # A second line says what they are.
-        firsts.append(place)
-        run = line.fresh or line.heading
-    proper = [
-        place
-        for place in firsts
-        if lines[place].heading or not any(word[0].islower() for word in lines[place].text.split()[:2])
-    ]
-    apart = [place for place in firsts if lines[place].fresh or lines[place].heading]
-    return next(
-        (each[-1] for each in ([p for p in proper if p in set(apart[-50:])], apart, firsts) if each), None
-    )
+        proper = not any(word[0].islower() for word in re.split(r" [–—|-] |[(,]", text)[0].split()[:2])
+        apart = line.fresh or line.heading
+        if _GENERAL.search(text) or ": " in text or (line.bullet and not line.fresh):
+            ranked += [(0, place)] * apart
+            titled = False
+        elif proper and following and label_of(following.text) == "occupation":
+            ranked.append((4, place))
+        elif apart or not titled:
+            ranked.append((1 + apart + (apart and (proper or line.heading)), place))
+            titled = apart
+    return max(ranked)[1] if ranked else None

@@ -1,7 +1,8 @@
-"""What other editions call things, and how they print a die code."""
+"""What other editions call things, and how they print a code or a label."""
 
 import re
 import tomllib
+from collections.abc import Iterable
 from functools import lru_cache
 from importlib.resources import files
 
@@ -21,13 +22,42 @@ _WARES = {bare(alias): name for name, aliases in _ALIASES["gear"].items() for al
     bare(alias): name for alias, name in WARE_NAMES.items()
 }
 
-ATTRIBUTE = rf"(?:{'|'.join(sorted(ATTRIBUTE_NAMES, key=len, reverse=True))})\b\.?"
-DICE = r"\d{1,4}(?:d6?| d\b)(?: ?\+ ?\d{1,2}(?![\dd])|-[12](?![\w-]))?(?!\w)"
-CODE = rf"(?<![\w+])(?<!\+ ){DICE}"
+LABELS = {word: label for label, words in _ALIASES["labels"].items() for word in words}
+FIGURES = ("cp", "credits", "figure")  # These need no colon before a number.
+
+
+def _any(words: Iterable[str]) -> str:
+    return "|".join(map(re.escape, sorted(words, key=len, reverse=True)))
 
 
 def pattern(text: str) -> re.Pattern[str]:
-    return re.compile(text, re.IGNORECASE)
+    """Only ASCII letters fold, so that whatever matches can be looked up in lower case."""
+    return re.compile(text, re.IGNORECASE | re.ASCII)
+
+
+ATTRIBUTE = rf"(?:{_any(ATTRIBUTE_NAMES)})\b\.?"
+DICE = r"\d{1,4}(?:d6?| d\b)(?: ?\+ ?\d{1,2}(?![\dd])|-[12](?![\w-]))?(?!\w)"
+CODE = pattern(rf"(?<![\w+])(?<!\+ ){DICE}")
+GAP = r"[ :=|(–—-]{0,4}"
+RATED = pattern(rf"(?<![\w+])({ATTRIBUTE}){GAP}({DICE})")
+LABEL = pattern(
+    rf"((?:{_any(LABELS)})(?= ?[:=?]| \||$| [–—-] )"
+    rf"|(?:{_any(word for word, label in LABELS.items() if label in FIGURES)})(?= \d))"
+    r"\??(?: ?[:=]| [–—-] )?[ |]*+"
+)
+DEFAULT = pattern(
+    r"\b(?:all|every)(?: (?:other|remaining|stats?|attributes?|others|skills|and|&|are|is|at)){0,6}"
+    rf":? ({DICE})(?! damage)(?:[, ]{{0,2}}(?:except|but|save)(?: for)?:?)?"
+    rf"|(?:everything(?: else)?:? (?:is |at )?({DICE})|({CODE.pattern})"
+    r"(?: in (?:everything|all \w+)| across the board| everywhere|(?=,? except(?! (?:when|if|in|on)\b))))"
+    r"(?:,? except(?: for)?:?)?"
+)
+
+
+def label_of(text: str) -> str:
+    """The kind of label that a line starts with, if any."""
+    found = LABEL.match(text)
+    return LABELS[found[1].lower()] if found else ""
 
 
 @lru_cache(maxsize=4096)

@@ -4,11 +4,10 @@ import re
 
 import msgspec
 
-from holodice.engine.names import bare
 from holodice.engine.words import write_flag
 from holodice.exchange.d6 import layout
 from holodice.exchange.d6.arrival import D6Record
-from holodice.exchange.d6.lingo import ATTRIBUTE_NAMES, CODE, home_of, skills_called
+from holodice.exchange.d6.lingo import ATTRIBUTE, CODE, home_of, skills_called
 from holodice.exchange.d6.statblock import Reader
 from holodice.exchange.markup import lines, literal
 from holodice.systems.d6 import editing
@@ -55,7 +54,7 @@ def statblock(sheet: Sheet) -> str:
 
 def _plain(text: str) -> bool:
     """Nothing in it could be taken for markup, a number or a label."""
-    marked = re.search(CODE, text, re.IGNORECASE) or layout.starts_afresh(text)
+    marked = CODE.search(text) or re.search(rf"(?i)\b{ATTRIBUTE}", text) or layout.starts_afresh(text)
     return bool(_SIMPLE.fullmatch(text)) and not marked and _prose(text) == text and not _runs_on(text)
 
 
@@ -80,8 +79,8 @@ def _skill(sheet: Sheet, name: str) -> str:
         return name
     if all(map(_plain, name.split(": "))) and name[0].isupper() and not skills_called(name):
         reader = Reader(D6Record())
-        reader.skills(f"{name} 1D")
-        same = [skill.name for skill in reader.record.skills] == [name] and bare(name) not in ATTRIBUTE_NAMES
+        reader.lists.read(f"{name} 1D")
+        same = [skill.name for skill in reader.record.skills] == [name]
         if same and home_of(name) in (None, sheet.custom[name]):
             return name
     return literal(name)
@@ -92,7 +91,7 @@ def _item(item: Item) -> str:
     listed = WARES[item.name].item if item.name in WARES else Item("")
     usual = msgspec.structs.replace(listed, count=item.count, worn=item.is_armor)
     numbers = []
-    if item.skill and not item.fires or item.damage or item.strength or item.type != "physical":
+    if (item.skill and not item.fires) or item.damage or item.strength or item.type != "physical":
         damage = f"STR{signed(item.damage) * bool(item.damage)}" if item.strength else code(item.damage)
         numbers.append(f"{damage} {item.type} damage")
     shields = {"physical": item.physical, "energy": item.energy, "Dexterity": item.dexterity}

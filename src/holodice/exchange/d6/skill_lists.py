@@ -1,0 +1,127 @@
+"""Lists of attributes and skills with their codes, however they are punctuated."""
+
+import re
+
+from holodice.engine.names import LONGEST_NAME, bare
+from holodice.exchange.d6 import kit
+from holodice.exchange.d6.arrival import MOST_SKILLS, D6Record, Skill
+from holodice.exchange.d6.lingo import (
+    ATTRIBUTE,
+    ATTRIBUTE_NAMES,
+    CODE,
+    DEFAULT,
+    DICE,
+    RATED,
+    home_of,
+    pattern,
+    skills_called,
+    ware_called,
+)
+from holodice.exchange.markup import is_literal, restored, top_level
+from holodice.refusal import Refused
+from holodice.systems.d6.codes import read_code
+
+UNDER = pattern(rf"({ATTRIBUTE})(?: skills)?(?: ?:|$| [–—-] )(?! ?{DICE}) ?")
+_WORDS = r"[^()]{0,250}?"
+_ENTRY = pattern(
+    rf"({_WORDS}(?:\([^()]{{0,80}}+\){_WORDS})??)(?:({CODE.pattern})|\(({DICE})\))"
+    r"(?: ?\((?![as]\))((?:[^()]|\([^()]*+\))*+)\))?"
+)
+_BONUS = pattern(rf"([^()+]{{1,60}}?):? \(?\+ ?({DICE}|[12])\)?")
+_MARK = pattern(r"\((a|s|adv|spec)\.?\) ?|^(s|spec):? ")
+_PROSE = pattern(r"\b(is|are|has|have|gets?|gains?|does|adds?|takes?|by|at|damage|dice)\b|\bof$")
+_REMARK = pattern(r"\b(with|without|in|when|to|if|reduced|armou?r|max|vs)\b(?! repair)")
+
+
+class SkillLists:
+    def __init__(self, record: D6Record) -> None:
+        self.record = record
+        self.attribute: str | None = None  # The one that the skills being read stand under.
+        self.default: int | None = None  # All stats are 2D except...
+
+    def read(self, text: str, armed: bool = False) -> None:
+        """Gear may be among them, and so may prose. If `armed`, Blaster (4D) is a gun."""
+        if (found := DEFAULT.search(text)) and not RATED.search(text, 0, found.end() if found[3] else 0):
+            self.default, self.attribute = read_code(found[1] or found[2] or found[3]), None
+            text = f"{text[: found.start()]}, {text[found.end() :]}"
+        for sentence in top_level(text, r"(?<=[\dd)])(?<![a-z]d)\. "):
+            pieces = top_level(sentence, r"[;•·]|,(?!\d{3}\b)")
+            left = [piece for piece in pieces if not self._piece(piece.strip(". "), armed)]
+            if any(map(kit.is_gear, left)):
+                kit.read_gear(self.record, ", ".join(left))
+            elif left:
+                self.record.rest.append(sentence if left == pieces else ", ".join(left))
+
+    def _piece(self, text: str, armed: bool = False) -> bool:
+        """False if it holds no skill."""
+        text = re.sub(r"(?i)^(?:and|&) ", "", text)
+        if under := UNDER.match(text):
+            self.attribute, text = ATTRIBUTE_NAMES[bare(under[1])], text[under.end() :]
+        if (bonus := _BONUS.fullmatch(text)) and skills_called(bonus[1]):
+            self._add(Skill(bonus[1], read_code(f"+{bonus[2]}"), above=True))
+            return True
+        end = 0
+        while entry := _ENTRY.match(text, end):
+            name = re.sub(r"(?i)^(?:and|&|skills?:) ", "", entry[1].lstrip(" :=|/–—-").rstrip(" :=|–—-"))
+            words, _, last = name.rpartition(" ")
+            if words and last.isupper() and _attribute(last) not in (None, *self.record.attributes):
+                self.record.rest.append(words)  # Blaster KNOWLEDGE 2D, from a form left blank.
+                name = last
+            known = _attribute(name) or home_of(_MARK.sub("", name)[:80]) is not None
+            if entry[3] and ware_called(name) and (armed or not self.attribute):
+                break
+            tail = text[entry.end() : entry.end() + 80].strip(" .|)")
+            if not known and (entry[3] or not _could_be_skill(name) or (tail and not CODE.search(tail))):
+                break
+            self._entry(name, read_code(entry[2] or entry[3]), entry[4], entry[0])
+            end = entry.end()
+        if end and text[end:].strip(" .|)*–—-:/"):
+            self.record.rest.append(text)
+        return bool(end) or not text
+
+    def _entry(self, name: str, pips: int, aside: str | None, whole: str) -> None:
+        record = self.record
+        if parent := _attribute(name):
+            if record.attributes.setdefault(parent, pips) != pips:
+                raise Refused(f"{parent} is given twice; remove one, or start each character on a new line.")
+            self.attribute = parent if self.default is None else None
+        else:
+            mark = _MARK.search(name)
+            name = _MARK.sub("", name).strip()
+            advanced = bool(mark and mark[0].lower().startswith("(a"))
+            if mark and not advanced and skills_called(name):
+                name += " (specialization)"
+            self._add(Skill(restored(name), pips, self.attribute, is_literal(name), advanced))
+            parent = home_of(name) or self.attribute
+        if aside:
+            # In brackets come an attribute's skills or a skill's specializations, or else a remark.
+            outer, self.attribute = self.attribute, parent
+            pieces = top_level(aside, "[,;]")
+            taken = [p for p in pieces if not _REMARK.search(p) and not RATED.search(p) and self._piece(p)]
+            if taken != pieces:
+                record.rest.append(whole.strip(" |–—-"))
+            self.attribute = outer
+
+    def _add(self, skill: Skill) -> None:
+        if len(self.record.skills) >= MOST_SKILLS:
+            raise Refused(f"a character can have {MOST_SKILLS} skills; remove some.")
+        self.record.skills.append(skill)
+
+
+def _attribute(name: str) -> str | None:
+    """Dexterity, DEX, or Dexterity (DEX)."""
+    meanings = {ATTRIBUTE_NAMES.get(bare(part)) for part in name.split("(")}
+    return meanings.pop() if len(meanings) == 1 else None
+
+
+def _could_be_skill(name: str) -> bool:
+    sized = len(name.split()) <= 7 and len(restored(name)) <= LONGEST_NAME
+    return sized and not _PROSE.search(name) and (is_literal(name) or any(map(str.isalpha, name)))
+
+
+def only_skills(text: str) -> bool:
+    """Is this a list of well-known skills, and nothing else?"""
+    *names, tail = CODE.split(text)
+    return (
+        bool(names) and not tail.strip(". ") and all(home_of(n.strip(" ,;:")[:80]) is not None for n in names)
+    )

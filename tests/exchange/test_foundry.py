@@ -1,0 +1,58 @@
+import json
+
+import pytest
+
+import holodice
+from tests.exchange.helpers import fixture, imported, kit, look, sheets
+
+NEW = fixture("foundry.json").decode()
+OLD = NEW.replace('"system', '"data').replace('"name": "Plate', '"label": "Plate')
+
+
+@pytest.mark.parametrize("text", [NEW, OLD, f"[{NEW}]"], ids=["new", "old", "list"])
+def test_actor(text):
+    table = imported("d6", text)
+    view, sheet = table.view()["characters"]["Customs Marine"], sheets(table)["Customs Marine"]
+    assert list(view["attributes"].values()) == ["3D+1", "2D", "2D+1", "3D", "3D", "1D+2"]
+    skills = {"Blasters": "4D+2", "Tactics": "3D", "Blaster: Carbine": "5D+2", "Medicine (advanced)": "1D"}
+    assert view["skills"].items() >= skills.items()
+    assert (sheet.kind, sheet.species, sheet.cp, sheet.credits) == ("npc", "Zabrak", 2, 120)
+    assert kit(sheet) == [
+        "Boarding Carbine: 4D+2 energy",
+        "Cutlass: Strength+1D+1 physical",
+        "Lightsaber: 5D energy, difficulty 20",
+        "Void Plate: +2 energy, +2D physical, -1D Dexterity",
+        "Parade Helmet: +1 physical",
+        "2 Medpac",
+    ]
+    assert sheet.encumbrance() == -3
+    assert [item.name for item in sheet.gear if item.worn] == ["Void Plate"]
+    assert sheet.notes == "Move: 10\nSteady (special ability) Never panics.\nDescription: Stern & fair."
+
+
+def test_a_compendium_has_an_actor_on_each_line():
+    actor = json.loads(NEW)
+    text = "\n".join(json.dumps(actor | {"name": kind, "type": kind}) for kind in ("character", "creature"))
+    assert [sheet.kind for sheet in sheets(imported("d6", text)).values()] == ["player", "npc"]
+
+
+def test_a_wound_is_reported():
+    (arrival,) = look(holodice.Table("d6"), NEW.replace('"value": "0"', '"value": "2"')).characters
+    assert any("hurt" in line for line in arrival.assumed)
+
+
+@pytest.mark.parametrize(
+    ("system", "text", "cause"),
+    [
+        ("d6", NEW.replace('"npc"', '"starship"'), 'holds a "starship"'),
+        ("d6", NEW.replace('"agi": {', '"dex": {'), "not from Foundry's OpenD6 Space"),
+        ("d6", NEW.replace('"base": 10', '"base": "lots"'), "attributes.agi.base is not a whole number"),
+        ("d6", NEW.replace('"npc",', '"npc"'), "Line 4: this JSON is broken"),
+        ("d6", '{"a":' * 100_000, "this JSON is broken"),
+        ("stell", NEW, "import it at a d6 table"),
+    ],
+    ids=range(6),
+)
+def test_refusals(system, text, cause):
+    with pytest.raises(holodice.Refused, match=cause):
+        imported(system, text)

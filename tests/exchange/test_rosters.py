@@ -1,0 +1,157 @@
+import csv
+import io
+import zipfile
+
+import openpyxl
+import pytest
+
+import holodice
+from holodice import exchange
+from tests.exchange.helpers import fixture, imported, kit, sheets
+
+ROSTERS = {"stell": "roster.csv", "d6": "d6-roster.csv"}
+
+
+def written(rows, encoding="utf-8", **dialect):
+    text = io.StringIO()
+    csv.writer(text, **dialect).writerows(rows)
+    return text.getvalue().encode(encoding)
+
+
+def workbook(*tabs):
+    book = openpyxl.Workbook()
+    for rows in tabs:
+        sheet = book.create_sheet()
+        for row in rows:
+            sheet.append([float(cell) if cell.isdigit() else cell or None for cell in row])
+    book.save(data := io.BytesIO())
+    return data.getvalue()
+
+
+def dressed(rows):
+    blank = [""] * len(rows[0])
+    return [["Guild roster", *blank[1:]], blank, *rows[:2], blank, *rows[2:], blank]
+
+
+FORMS = {
+    "utf-8 with a mark": lambda rows: written(rows, "utf-8-sig"),
+    "windows-1252": lambda rows: written(rows, "cp1252", delimiter=";"),
+    "unicode text": lambda rows: written(rows, "utf-16", delimiter="\t"),
+    "old mac lines": lambda rows: written(rows, lineterminator="\r"),
+    "separator hint": lambda rows: b"sep=;\r\n" + written(rows, delimiter=";", quoting=csv.QUOTE_ALL),
+    "title and gaps": lambda rows: written(dressed(rows)),
+    "margin": lambda rows: written([["", *row, ""] for row in rows]),
+    "capitals": lambda rows: written([[f" {title.upper()} " for title in rows[0]], *rows[1:]]),
+    "markdown": lambda rows: "\n".join(f"| {' | '.join(r)} |" for r in [rows[0], ["---"] * 3, *rows[1:]]),
+    "workbook": lambda rows: workbook([["Read me first"]], dressed(rows)),
+    "two tabs": lambda rows: workbook(rows[:2], [rows[0], *rows[2:]]),
+}
+
+
+@pytest.mark.parametrize("form", FORMS)
+@pytest.mark.parametrize("system", ROSTERS)
+def test_a_saved_roster_reads_as_the_clean_one(system, form):
+    clean = fixture(ROSTERS[system])
+    saved = FORMS[form](list(csv.reader(io.StringIO(clean.decode()))))
+    found, wanted = sheets(imported(system, saved)), sheets(imported(system, clean))
+    for sheet in [*found.values(), *wanted.values()]:
+        sheet.notes = sheet.notes.lower()
+    assert found == wanted
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-32", "cp1252"])
+@pytest.mark.parametrize("name", ["Jaïce", "Zoë", "É", "Ven’ra", "Søren Åß", "Ñu – œ"])
+def test_short_western_files(name, encoding):
+    assert list(sheets(imported("stell", f"Name,Fate\n{name},1".encode(encoding)))) == [name]
+
+
+def test_stell_roster():
+    kira, venra, jaice = imported("stell", fixture("roster.csv")).view()["characters"].values()
+    assert kira["traits"] == {"Duelist": "positive", "Slicing": "positive", "Reckless": "negative"}
+    assert (kira["gear"], kira["fate"], kira["kind"]) == (["slicing spike", "datapad"], 1, "player")
+    assert (venra["traits"]["Force storm"], venra["abilities"]) == ("balanced", ["Empathy"])
+    assert (jaice["name"], jaice["fate"]) == ("Jaïce Orrin", 3)
+
+
+def test_d6_roster():
+    zoe, brukk = sheets(imported("d6", fixture("d6-roster.csv"))).values()
+    assert [zoe.code(name) for name in ("Dexterity", "Blasters", "Dodge", "Juggling")] == [10, 15, 12, 12]
+    assert (zoe.kind, zoe.cp, zoe.credits, zoe.notes) == ("player", 7, 1250, "Motto: Never again")
+    assert kit(zoe) == ["Blaster pistol: 4D energy", "2 Medpac"]
+    assert (brukk.species, brukk.code("Blasters"), brukk.cp) == ("Wookiee", 6, 0)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Character,Trait 1,Trait 1 type,Trait 2,Trait 2 type,Trait 3,Trait 3 type\nAnn,Aim,Positive,Rash,NEG,,",
+        "Name,Trait 1,Type,Trait 2,Type\nAnn,Aim,+10,Rash,-10",
+        "Name,Trait,Type,Trait,Type\nAnn,Aim,positive,Rash,negative",
+        "Name,Trait #1,Trait #1 (type),Trait #2,Trait #2 (type)\nAnn,Aim,Positive (+10),Rash,−",
+        'Name,Traits\nAnn,"Aim (positive), Rash (-)"',
+        'Name,Traits\nAnn,"+Aim\n-Rash"',
+        "Name,Positive trait 1,Positive trait 2,Negative (max 2)\nAnn,Aim,n/a,Rash",
+        "Name,Positive (+10),Negative (-10),Balanced (+20)\nAnn,Aim,Rash,-",
+        "Timestamp,Name,Character name,Positive,Negative\n1/2/2024,Sam,Ann,Aim,Rash",
+    ],
+)
+def test_ways_to_write_traits(text):
+    assert imported("stell", text).view()["characters"]["Ann"]["traits"] == {
+        "Aim": "positive",
+        "Rash": "negative",
+    }
+
+
+def test_the_rest_of_a_stell_row():
+    text = (
+        "Name,Kind,HP,Mod,Positive,Abilities,Gear,Force user,Rank\n"
+        'Ann,,7/10,,Medic (healing),"leap, Baking","advanced healing kit, 2 kolto shots",TRUE,Major\n'
+        "Lord,boss,25,+10,,,,FALSE,\nGrunt,NPC,2,,,,,FALSE,\n,,,,,,,FALSE,"
+    )
+    ann, lord, grunt = sheets(imported("stell", text)).values()
+    assert (ann.hp, ann.max_hp, ann.force, ann.abilities) == (7, 10, True, ["Force leap"])
+    assert ann.gear == ["advanced healing kit", "kolto shot", "kolto shot"]
+    assert ann.notes == "Rank: Major\nAbility: Baking"
+    assert (lord.kind, lord.max_hp, lord.mod, grunt.kind, grunt.hp) == ("boss", 25, 10, "minion", 2)
+
+
+@pytest.mark.parametrize(
+    ("system", "text", "cause"),
+    [
+        ("stell", "Name,Fate\nAnn,1\nBob,4", "Line 3: 4 is out of range"),
+        ("stell", "Name,Fate\nAnn,1.5", 'Line 2: "1.5" is not a whole number'),
+        ("stell", "Name,Fate\nAnn,#REF!", "Line 2: Fate holds the error"),
+        ("stell", 'Name,Positive\nAnn,"A, B, C"', "Line 2: Ann has 2 positive traits already"),
+        ("stell", "Name,Trait 1\nAnn,Aim", 'Line 2: the trait "Aim" has no type'),
+        ("stell", "Name,Gear\nAnn,rope,lamp", "Line 2: this row has more cells"),
+        ("stell", 'Name,Gear\nAnn,"rope\nBob,lamp', "Line 2: a cell's double quotes"),
+        ("stell", "Name,Gear\n,rope", "Line 2: this row has .* no name"),
+        ("stell", "Name,Gear\n#N/A,rope", "Line 2: Name holds the error"),
+        ("stell", "Name,Gear\nAnn,rope" + "\n," * 6000 + "\nBob,", "must end within 5000 rows"),
+        ("stell", fixture("d6-roster.csv"), "import it at a d6 table"),
+        ("d6", fixture("roster.csv"), "import it at a stell table"),
+        ("d6", "Name,Dex\nAnn,3", 'Line 2: Dex: "3" could be dice or pips'),
+        ("d6", workbook([["Name", "Dex"]])[:900], "not an Excel workbook, or it is damaged"),
+    ],
+    ids=range(14),
+)
+def test_refusals(system, text, cause):
+    with pytest.raises(holodice.Refused, match=cause):
+        imported(system, text)
+
+
+def test_a_workbook_that_unpacks_too_far():
+    with zipfile.ZipFile(data := io.BytesIO(), "w", zipfile.ZIP_DEFLATED) as archive:
+        archive.writestr("xl/sharedStrings.xml", b" " * 21_000_000)
+    with pytest.raises(holodice.Refused, match="unpacks to over"):
+        exchange.read("stell", data.getvalue())
+
+
+@pytest.mark.parametrize("system", ROSTERS)
+def test_a_template_can_be_filled_in(system):
+    for format in ("csv", "xlsx"):
+        with pytest.raises(holodice.Refused, match="a header and no characters"):
+            exchange.read(system, exchange.template(system, format).data)
+    rules = exchange.dialect.dialect(system)
+    assert [title for title in rules.heading if not exchange.roster.columns_of(rules, [title])[0]] == []
+    assert list(sheets(imported(system, exchange.template(system).data + b"Ann\r\n"))) == ["Ann"]
