@@ -24,7 +24,7 @@ def run() -> list[Row]:
 
         job(program, "new", "T", "--system", "d6", "--demo")()
         script = Path(folder, "script.txt")
-        script.write_text("check Rook Blasters 15\naccept all\n" * (LINES // 2))
+        script.write_text("check Rook Blasters 15\naccept all\nend\nundo\nround\n" * (LINES // 5))
         d20 = job(sys.executable, "-c", "import d20; print(d20.roll('5d6+2'))")
         return [
             compare("holodice roll 5D+2", job(program, "roll", "5D+2"), {"d20": d20}, target=2),

@@ -1,14 +1,18 @@
 import json
 import os
 import re
+import shlex
 import subprocess
 import sys
+from pathlib import Path
 
 import pytest
 from click.testing import CliRunner
 
 from holodice.cli.app import COMMANDS, app
 from holodice.store import Store
+
+DOCS = Path(__file__).parents[2] / "docs"
 
 
 def run(*words, input=None, status=0):
@@ -105,7 +109,7 @@ def test_a_file_as_editors_save_it(empty, tmp_path, encoding, newline):
     assert {name: sheet["notes"] for name, sheet in cast().items()} == {"Zoë": "Déjà vu… 5€"}
 
 
-@pytest.mark.parametrize("name", ["Zoë", "Åsa", "Иван", "银河", "Ven’ra", "Jørn Æ"])
+@pytest.mark.parametrize("name", ["Zoë", "Åsa", "Иван", "银河", "Ven’ra", "Jørn Æ", "Ü Åsa", "× €"])
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-16"])
 def test_one_short_piped_line(empty, name, encoding):
     run("play", "T", input=f"add {name}".encode(encoding))
@@ -216,3 +220,31 @@ def test_delete_asks_and_can_be_reversed(demo):
     run("delete", "T", "--yes", "--forever")
     run("revive", "T", status=1)
     run("new", "T", "--system", "d6")
+
+
+def test_with_no_command_it_serves_with_the_defaults(monkeypatch):
+    from holodice.cli.serve import serve
+
+    calls = []
+    monkeypatch.setattr(serve, "callback", lambda **options: calls.append(options))
+    run()
+    run("serve")
+    assert len(calls) == 2 and calls[0] == calls[1]
+
+
+def test_the_manual_names_every_command_and_its_examples_run():
+    manual = (DOCS / "terminal.md").read_text(encoding="utf-8")
+    assert [name for name in COMMANDS if not re.search(rf"`(holodice )?{name}\b", manual)] == []
+    first, quoting, script = re.findall(r"```\n(.*?)```", manual, re.S)
+    for line in (first + quoting).splitlines():
+        run(*shlex.split(line)[1:])
+    assert cast("Vault")["Lord Vorn"]["hp"] == 4
+    run("new", "T", "--system", "stell")
+    run("play", "T", input=script)
+    assert list(cast()) == ["Kira", "Lord Vorn"]
+
+
+def test_the_storage_pages_example_runs(capsys):
+    exec(re.findall(r"```python\n(.*?)```", (DOCS / "storage.md").read_text(encoding="utf-8"), re.S)[0])
+    with Store() as store:
+        assert store.admit(capsys.readouterr().out.strip().partition("#")[2]).seat.name == "Kira"

@@ -32,8 +32,8 @@ def test_an_evening_at_the_prompt_in_a_real_terminal():
             gm.expect("GM rolls 3")
             type_in("half a thought\x03", "Vault>")
             table.do("say Jace Cover me", "Jace")
-            type_in("voll\t", "ey")
-            gm.send("\r")
+            type_in("voll", "volley")  # In the menu.
+            gm.send("\t\r")
             for told in ("Jace: Cover me", "The mob opens fire", "defend Kira"):
                 gm.expect(told)
             type_in("\x04", pexpect.EOF)

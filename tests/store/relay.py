@@ -9,7 +9,7 @@ from pathlib import Path
 
 
 class Relay:
-    """Set `cut` to "before" or "after" the next COMMIT arrives. With `stay_down`, nobody gets through again."""
+    """Set `cut` to "before" or "after" the next COMMIT. With `stay_down`, the line stays cut."""
 
     def __init__(self, cluster):
         self.cut = None

@@ -1,5 +1,6 @@
 """The board and the sheets, drawn from views. Every cell is a Text, so nothing is read as markup."""
 
+import shutil
 from collections.abc import Iterator
 
 import click
@@ -17,6 +18,7 @@ from holodice.engine.views import Card, Meter, Page, Scene, Section, SheetView, 
 from holodice.engine.words import printable
 
 BAR = 10
+NARROW = 60  # Columns, below which there is no room for bars.
 COLOURS: dict[Tone, str] = {"good": "green", "crit": "bold green", "bad": "red", "fumble": "bold red"}
 
 
@@ -94,6 +96,8 @@ def _health(card: Card) -> Text:
     meter = next((meter for meter in card.meters if meter.health), None)
     if not (meter and meter.most):
         return text(card.health)
+    if shutil.get_terminal_size().columns < NARROW:
+        return _meter(meter)
     share = min(max(meter.value / meter.most, 0), 1)
     # Only the unhurt get a full bar, and only the fallen an empty one.
     full = min(max(round(BAR * share), share > 0), BAR - (share < 1))

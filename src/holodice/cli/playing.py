@@ -3,6 +3,7 @@
 import io
 import sys
 from collections.abc import Iterator
+from math import inf
 from typing import TYPE_CHECKING, BinaryIO
 
 import click
@@ -17,6 +18,7 @@ if TYPE_CHECKING:
     from holodice.store import StoredTable
 
 LARGEST_FILE = 16 * 2**20
+ENCODINGS = ["utf_8", "utf_16", "cp1252"]  # What Notepad and PowerShell write.
 # The terminal's own words, beside the table's commands.
 EXTRAS = {
     "show": "The board, or with a name that character's sheet.",
@@ -108,8 +110,9 @@ def _commands(file: BinaryIO) -> Iterator[tuple[int, str]]:
     data = file.read(LARGEST_FILE + 1)
     if len(data) > LARGEST_FILE:
         raise Refused(f"A file of commands can be at most {LARGEST_FILE >> 20} MB; split it.")
-    # What Notepad and PowerShell write. Among all code pages, a short file's would be a wild guess.
-    reading = from_bytes(data, cp_isolation=["utf_8", "utf_16", "cp1252"], threshold=1).best()
+    # A name or two is too little to guess from, so the first encoding that fits is taken.
+    fits = from_bytes(data, steps=1, threshold=inf, cp_isolation=ENCODINGS, preemptive_behaviour=False)
+    reading = min(fits, key=lambda fit: ENCODINGS.index(fit.encoding), default=None)
     if reading is None or "\0" in str(reading):
         raise Refused("That file is not plain text; save it as UTF-8, one command a line.")
     for number, line in enumerate(io.StringIO(str(reading), newline=None), 1):
