@@ -1,7 +1,9 @@
 """holodice serve"""
 
 import os
-from contextlib import suppress
+import signal
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from typing import TYPE_CHECKING
 from urllib.parse import urlsplit
 
@@ -12,6 +14,8 @@ from holodice.refusal import Refused
 
 if TYPE_CHECKING:
     from collections.abc import Coroutine
+
+    from uvicorn import Server
 
     from holodice.store import Store
 
@@ -25,8 +29,15 @@ if TYPE_CHECKING:
 @click.option("--url", envvar="HOLODICE_URL", help="The public address, behind a tunnel or a proxy.")
 @click.option("--open-to-all", is_flag=True, help="Let anyone make a table. They still cannot list tables.")
 @click.option("--new-host-link", is_flag=True, help="End every earlier host link.")
+@click.option("--no-host-link", is_flag=True, help="Print no host link, as when the output goes to a log.")
 def serve(
-    port: int, no_browser: bool, share: bool, url: str | None, open_to_all: bool, new_host_link: bool
+    port: int,
+    no_browser: bool,
+    share: bool,
+    url: str | None,
+    open_to_all: bool,
+    new_host_link: bool,
+    no_host_link: bool,
 ) -> None:
     """Run the live table and open it in the browser."""
     import asyncio
@@ -38,39 +49,62 @@ def serve(
     from holodice.web.app import create_app
 
     public = [_public_address(url)] if url else []
-    listener = server.listen(port, share)
+    listener = click.get_current_context().with_resource(server.listen(port, share))
     port = listener.getsockname()[1]
     store = open_store()
     store.address = (
-        public[0] if public else f"http://{server.network_address() if share else '127.0.0.1'}:{port}"
+        public[0] if public else f"http://{server.network_address() if share else server.HERE}:{port}"
     )
     if share:
         public += [f"http://{socket.gethostname()}{suffix}:{port}" for suffix in ("", ".local")]
     if new_host_link:
         store.revoke_hosts()
-    token = store.host_token()
-    here = f"http://127.0.0.1:{port}/join#{token}"
-
-    click.echo(f"Holodice is running. Leave this window open; Ctrl+C stops it.\n\nYour host link: {here}")
-    if url:
-        click.echo(f"From elsewhere: {store.url(token)}")
-    click.echo("Keep it to yourself: it opens every table as the GM.\n")
-    if share or url:
-        click.echo(f"Invite links will lead to {store.address}")
-    else:
-        click.echo("Only this computer can connect. For phones on your network, add --share.")
-    if not no_browser:
-        threading.Thread(target=webbrowser.open, args=(here,), daemon=True).start()
     web = server.server_for(create_app(store, public, open_to_all))
-    with suppress(KeyboardInterrupt):
+    server.settle_in()
+    here = f"http://{server.HERE}:{port}"
+
+    with _stopping(web):
+        click.echo(f"Holodice is running at {here}\nLeave this window open; Ctrl+C stops it.\n")
+        if not no_host_link:
+            token = store.host_token()
+            here += f"/join#{token}"
+            click.echo(f"Your host link: {here}")
+            if url:
+                click.echo(f"From elsewhere: {store.url(token)}")
+            click.echo("Keep it to yourself: it opens every table as the GM.\n")
+        if share or url:
+            click.echo(f"Invite links will lead to {store.address}")
+        else:
+            click.echo("Only this computer can connect. For phones on your network, add --share.")
+        if not no_browser:
+            threading.Thread(target=webbrowser.open, args=(here,), daemon=True).start()
         asyncio.run(_with_bot(store, web.serve([listener])))
 
 
+@contextmanager
+def _stopping(web: "Server") -> Iterator[None]:
+    """Uvicorn raises its signal again once it has stopped, which would otherwise end us as if by a fault."""
+
+    def stop(*_: object) -> None:
+        web.should_exit = True
+
+    before = {number: signal.signal(number, stop) for number in (signal.SIGINT, signal.SIGTERM)}
+    try:
+        yield
+    finally:
+        for number, handler in before.items():
+            signal.signal(number, handler)
+
+
 def _public_address(url: str) -> str:
+    """As a browser writes it in Host and Origin."""
     with suppress(ValueError):
         parts = urlsplit(url.strip())
-        if parts.scheme in ("http", "https") and parts.hostname and not parts.path.strip("/"):
-            return f"{parts.scheme}://{parts.netloc}"
+        usual = {"http": 80, "https": 443}.get(parts.scheme)
+        extras = parts.path.strip("/") or parts.query or parts.fragment or parts.username
+        if usual and (name := parts.hostname) and not extras:
+            host = f"[{name}]" if ":" in name else name.encode("idna").decode()
+            return f"{parts.scheme}://{host}" + ("" if parts.port in (None, usual) else f":{parts.port}")
     raise Refused("That is not a site's address; give --url like https://dice.example.org, with no path.")
 
 

@@ -1,7 +1,10 @@
 """Who is asking. A token is the only proof: where a request comes from proves nothing."""
 
 import asyncio
-from collections.abc import Awaitable, Callable
+import time
+from collections import OrderedDict
+from collections.abc import Awaitable, Callable, Hashable
+from contextlib import nullcontext
 from functools import wraps
 from typing import Any, NamedTuple, TypeVar
 from weakref import WeakValueDictionary
@@ -22,6 +25,8 @@ T = TypeVar("T")
 
 SEAT_COOKIE, HOST_COOKIE = "holodice-seat", "holodice-host"
 COOKIE_AGE = 400 * 24 * 3600  # The longest that browsers keep one.
+MOST_REMEMBERED = 2000
+LOBBY_THREADS = 4
 
 
 class Stranger(Refused):
@@ -46,43 +51,99 @@ class Json(Response):
 
 
 class Door:
+    """Work is queued by whose it is, so that nobody's flood takes every worker thread."""
+
     def __init__(self, store: Store) -> None:
         self.store = store
         self.throttle = limits.Throttle()
-        self._turns: WeakValueDictionary[int, asyncio.Lock] = WeakValueDictionary()
+        self._turns: WeakValueDictionary[Hashable, asyncio.Lock] = WeakValueDictionary()
+        self._lobby = asyncio.Semaphore(LOBBY_THREADS)
+        self._remembered: OrderedDict[str, Visitor] = OrderedDict()
 
-    def visitor(self, connection: HTTPConnection) -> Visitor:
-        """The API takes a bearer token. A page has a cookie that is sent to its own seat's path alone."""
+    async def visitor(self, connection: HTTPConnection) -> Visitor:
+        """Whose link this last was, which picks the queue and the limits. Only `confirm` lets anyone in.
+
+        The API takes a bearer token. A page has a cookie that is sent to its own seat's path alone.
+        """
         params = connection.path_params
         if "table" in params:
             scheme, _, token = connection.headers.get("authorization", "").partition(" ")
             token = token.strip() * (scheme.lower() == "bearer")
         else:
             token = connection.cookies.get(SEAT_COOKIE, "")
-        admitted = self.store.admit(token)
-        if not admitted or not admitted.seat or params.get("seat", admitted.seat.key) != admitted.seat.key:
-            raise Stranger(
-                "This needs a seat's link, and yours is missing or no longer works; ask the GM for one."
-            )
-        if not _same_name(params.get("table", admitted.table), admitted.table):
+        visitor = self._remembered.get(token) or await self.in_lobby(lambda: self._look_up(token))
+        if params.get("seat", visitor.seat.key) != visitor.seat.key:
+            raise _no_seat()
+        if not _same_name(params.get("table", visitor.table.name), visitor.table.name):
             raise Forbidden("That link is for another table; ask this table's GM for one.")
+        self._remembered[token] = visitor
+        self._remembered.move_to_end(token)
+        if len(self._remembered) > MOST_REMEMBERED:
+            self._remembered.popitem(last=False)
+        return visitor
+
+    def _look_up(self, token: str) -> Visitor:
+        admitted = self.store.admit(token) if token else None
+        if not admitted or not admitted.seat:
+            raise _no_seat()
         return Visitor(self.store.open(admitted.table), admitted.seat, token)
+
+    async def confirm(self, visitor: Visitor, job: Callable[[Seat], T], aside: bool = False) -> T:
+        """Do a seat's job in its table's turn. The link is checked then, so a wait outlasts no revocation.
+
+        Jobs that may be slow go `aside`, to a second queue, and so never delay a roll.
+        """
+        table, seat, token = visitor
+        budget, spent = ((seat.key, aside), limits.WORK[seat.role]), 0.0
+
+        def work() -> T:
+            nonlocal seat, spent
+            start = time.thread_time()
+            try:
+                if not (admitted := self.store.admit(token)) or not admitted.seat:
+                    raise _no_seat()
+                seat = admitted.seat
+                return job(seat)
+            finally:
+                spent = time.thread_time() - start
+
+        async with self.turn((table.id, aside)):
+            if self.throttle.take(*budget, 0) < 0:
+                raise limits.TooMuch(
+                    "This seat has asked for too much heavy work; wait a little and try again."
+                )
+            try:
+                return await run_in_threadpool(work)
+            except Stranger:
+                self._remembered.pop(token, None)
+                raise
+            finally:
+                self.throttle.take(*budget, spent)
+                if seat.role != visitor.seat.role:
+                    self._remembered.pop(token, None)
+
+    def turn(self, queue: Hashable) -> asyncio.Lock:
+        return self._turns.setdefault(queue, asyncio.Lock())
+
+    async def in_lobby(self, job: Callable[[], T]) -> T:
+        """For whoever has yet to show a link that works."""
+        async with self._lobby:
+            return await run_in_threadpool(job)
 
     def is_host(self, request: Request) -> bool:
         admitted = self.store.admit(request.cookies.get(HOST_COOKIE, ""))
         return bool(admitted and admitted.kind == "host")
 
     def charge(self, seat: Seat, cost: int = 1) -> None:
-        self.throttle.spend(seat.key, limits.GM_RATE if seat.role == "gm" else limits.PLAYER_RATE, cost)
+        self.throttle.spend(seat.key, limits.RATES[seat.role], cost)
 
-    async def in_turn(self, table: StoredTable, job: Callable[[], T]) -> T:
-        """A table has one worker thread at a time, so a busy one cannot take them all."""
-        async with self._turns.setdefault(table.id, asyncio.Lock()):
-            return await run_in_threadpool(job)
+
+def _no_seat() -> Stranger:
+    return Stranger("This needs a seat's link, and yours is missing or no longer works; ask the GM for one.")
 
 
 def _same_name(typed: str, name: str) -> bool:
-    return plain(printable(typed)).split() == plain(name).split()
+    return typed == name or plain(printable(typed)).split() == plain(name).split()
 
 
 def door(connection: HTTPConnection) -> Door:
@@ -102,6 +163,10 @@ class Call(NamedTuple):
     def store(self) -> Store:
         return door(self.request).store
 
+    @property
+    def request_id(self) -> str | None:
+        return self.request.headers.get("idempotency-key")
+
     def query(self, name: str, default: str = "") -> str:
         return self.request.query_params.get(name, default)
 
@@ -117,21 +182,27 @@ def read(body: bytes, shape: type[T]) -> T:
 
 
 Handler = Callable[[Call], Any]
+Endpoint = Callable[[Request], Awaitable[Response]]
 
 
-def seated(*roles: str, cost: int = 1) -> Callable[[Handler], Callable[[Request], Awaitable[Response]]]:
-    """A route for these roles, or else for any seat. The handler runs in a worker thread."""
+def seated(*roles: str, cost: int = 1, aside: bool = False, upload: int = 0) -> Callable[[Handler], Endpoint]:
+    """A route for these roles, or else for any seat. `upload` is the largest file that it takes."""
 
-    def decorate(handler: Handler) -> Callable[[Request], Awaitable[Response]]:
+    def decorate(handler: Handler) -> Endpoint:
         @wraps(handler)
         async def endpoint(request: Request) -> Response:
-            table, seat, _ = await run_in_threadpool(door(request).visitor, request)
-            if roles and seat.role not in roles:
-                raise Forbidden("This seat cannot do that; ask the GM.")
-            door(request).charge(seat, cost)
-            call = Call(request, table, seat, await request.body())
-            reply = await door(request).in_turn(table, lambda: handler(call))
-            return reply if isinstance(reply, Response) else Json(reply)
+            def answer(seat: Seat) -> Response:
+                if roles and seat.role not in roles:
+                    raise Forbidden("This seat cannot do that; ask the GM.")
+                reply = handler(Call(request, visitor.table, seat, body.read()))
+                return reply if isinstance(reply, Response) else Json(reply)
+
+            gate = door(request)
+            visitor = await gate.visitor(request)
+            gate.charge(visitor.seat, cost)
+            with gate.throttle.upload(visitor.seat.key) if upload else nullcontext():
+                async with limits.received(request, upload or limits.LARGEST_BODY) as body:
+                    return await gate.confirm(visitor, answer, aside)
 
         return endpoint
 

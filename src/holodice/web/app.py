@@ -12,20 +12,27 @@ from starlette.responses import Response
 from starlette.routing import BaseRoute, Mount, Route, WebSocketRoute
 from starlette.staticfiles import StaticFiles
 
-from holodice import exchange
 from holodice.refusal import Refused
-from holodice.store import NoSuchTable, Store, Unavailable, archive
+from holodice.store import NoSuchTable, Store, Unavailable
 from holodice.web import files, forecasts, limits, lobby, play, seating, sockets
 from holodice.web.access import Door, Forbidden, Json, Stranger
 from holodice.web.drawing import page
 from holodice.web.guard import Guard
 from holodice.web.rooms import Rooms
 
-STATUSES = ((Stranger, 401), (Forbidden, 403), (NoSuchTable, 404), (limits.TooMuch, 429), (Unavailable, 503))
+STATUSES = {
+    Stranger: 401,
+    Forbidden: 403,
+    NoSuchTable: 404,
+    limits.TooSlow: 408,
+    limits.TooLarge: 413,
+    limits.TooMuch: 429,
+    Unavailable: 503,
+}
+ADVICE = {401: {"www-authenticate": "Bearer"}, 408: {"connection": "close"}}
 HTTP_ERRORS = {
     404: "There is nothing at this address; check the link.",
     405: "That address does not take this kind of request; see the HTTP reference.",
-    413: "That is larger than Holodice takes; try something smaller.",
 }
 
 
@@ -64,13 +71,9 @@ def _routes() -> list[BaseRoute]:
         f"{seat}/assign": seating.assign,
         f"{seat}/claim": seating.claim,
     }
-    uploads = {"/host/restore": archive.LARGEST, f"{seat}/import": exchange.LARGEST_FILE}
     return [
-        *(
-            Route(path, to, methods=["POST"], max_body_size=uploads.get(path, limits.LARGEST_BODY))
-            for path, to in posts.items()
-        ),
-        *(Route(path, to, max_body_size=limits.LARGEST_BODY) for path, to in gets.items()),
+        *(Route(path, to, methods=["POST"]) for path, to in posts.items()),
+        *(Route(path, to) for path, to in gets.items()),
         WebSocketRoute(f"{seat}/live", sockets.live),
         Mount("/static", StaticFiles(packages=[("holodice.web", "static")])),
     ]
@@ -78,19 +81,20 @@ def _routes() -> list[BaseRoute]:
 
 async def _refused(request: Request, error: Exception) -> Response:
     if isinstance(error, HTTPException):
-        status, message = error.status_code, HTTP_ERRORS.get(error.status_code, error.detail)
+        status, headers = error.status_code, error.headers
+        message = HTTP_ERRORS.get(status, error.detail)
     else:
-        status, message = next((code for kind, code in STATUSES if isinstance(error, kind)), 400), str(error)
-    if request.method == "GET" and "text/html" in request.headers.get("accept", ""):
+        status = next((code for kind, code in STATUSES.items() if isinstance(error, kind)), 400)
+        message, headers = str(error), ADVICE.get(status)
+    browsing = request.method == "GET" and "text/html" in request.headers.get("accept", "")
+    if browsing and not request.scope["path"].startswith("/api/"):
         return page("message.html", status, message=message)
-    return Json({"error": message}, status, {"www-authenticate": "Bearer"} if status == 401 else None)
+    return Json({"error": message}, status, headers)
 
 
 async def _broke(request: Request, error: Exception) -> Response:
-    return Json(
-        {"error": "Something broke inside Holodice, and that did not happen; its window has the details."},
-        500,
-    )
+    message = "Something broke inside Holodice; look at the table before you try again, and tell the host."
+    return Json({"error": message}, 500)
 
 
 def create_app(store: Store, addresses: Collection[str] = (), open_to_all: bool = False) -> Starlette:

@@ -18,7 +18,7 @@ def _saved_as(name: str) -> dict[str, str]:
     return {"content-disposition": f"attachment; filename*=UTF-8''{quote(name, safe='')}"}
 
 
-@seated("gm", "player", cost=limits.HEAVY)
+@seated("gm", "player", cost=limits.HEAVY, aside=True, upload=exchange.LARGEST_FILE)
 def import_(call: Call) -> dict[str, str]:
     """The same file is sent twice: for the preview, and then to confirm."""
     table, confirm = call.table, call.query("confirm")
@@ -29,11 +29,11 @@ def import_(call: Call) -> dict[str, str]:
     command = exchange.Import(batch, call.query("kind"), confirm == "replace", call.query("into", "table"))
     if not confirm:
         return {"html": draw("panels.report", exchange.preview(table, command, call.seat))}
-    table.do(command, call.seat)
+    table.do(command, call.seat, request=call.request_id)
     return {"done": f"Imported {counted(len(batch.records), 'character')}."}
 
 
-@seated(cost=limits.HEAVY)
+@seated(cost=limits.HEAVY, aside=True)
 def download(call: Call) -> Response:
     table, seat = call.table, call.seat
     match call.request.path_params["what"]:

@@ -1,6 +1,7 @@
 """The GM's forecast panel. The fights run in other processes, so play at every table goes on meanwhile."""
 
 import asyncio
+import logging
 import threading
 from collections.abc import Callable
 from typing import Any
@@ -54,13 +55,18 @@ class Forecasts:
         def show(html: str) -> None:
             loop.call_soon_threadsafe(viewer.show, "forecast", html)
 
-        work = loop.run_in_executor(None, _work_out, table, question, stop, show)
-        work.add_done_callback(lambda _: self._running.pop(table.id))
+        def finish(work: asyncio.Future[str]) -> None:
+            timer.cancel()
+            del self._running[table.id]
+            viewer.show("forecast", work.result())
+
+        timer = loop.call_later(limits.LONGEST_FORECAST, stop.set)
+        loop.run_in_executor(None, _work_out, table, question, stop, show).add_done_callback(finish)
 
 
 def _work_out(
     table: StoredTable, question: Question, stop: threading.Event, show: Callable[[str], None]
-) -> None:
+) -> str:
     show(draw("panels.forecast", None, True))
     encounter = question.encounter or None
     asked: dict[str, Any] = {
@@ -82,11 +88,13 @@ def _work_out(
             )
         else:
             result = forecast.forecast(now, **asked)
-        show(
-            draw("panels.forecast", result, False, forecast.knobs(now, encounter), tuned, question.encounter)
-        )
+        knobs = forecast.knobs(now, encounter)
+        return draw("panels.forecast", result, False, knobs, tuned, question.encounter)
     except Refused as refusal:
-        show(draw("panels.refusal", str(refusal)))
+        return draw("panels.refusal", str(refusal))
+    except Exception:
+        logging.getLogger("holodice").exception("A forecast failed")
+        return draw("panels.refusal", "Something broke inside that forecast; tell the host.")
 
 
 class Adjustment(Struct):
@@ -98,5 +106,6 @@ class Adjustment(Struct):
 @seated("gm")
 def tune(call: Call) -> dict[str, str]:
     asked = call.read(Adjustment)
-    post = call.table.do(forecast.adjustment(asked.knob, asked.value, asked.encounter), call.seat)
+    command = forecast.adjustment(asked.knob, asked.value, asked.encounter)
+    post = call.table.do(command, call.seat, request=call.request_id)
     return {"done": post.lines[0].text if post.lines else "It is already so."}

@@ -25,7 +25,7 @@ class Guard:
 
     def __init__(self, app: ASGIApp, addresses: Collection[str]) -> None:
         self.app = app
-        self.sites = {urlsplit(address).netloc.lower() for address in addresses}
+        self.sites = {address.lower() for address in addresses}
         self.names = {"localhost", *(urlsplit(address).hostname for address in addresses)}
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
@@ -53,12 +53,18 @@ class Guard:
             )
         if scope.get("method") in ("GET", "HEAD"):
             return ""
-        if origin is not None and origin.lower().partition("://")[2] not in (host, *self.sites):
+        if origin is not None and not self.is_ours(origin.lower(), host):
             return "That request came from another site; use Holodice's own page."
         # Cookies go with any request, but only our own page can add a header. The API takes no cookies.
         if scope["type"] == "http" and not scope["path"].startswith("/api/") and "x-holodice" not in headers:
             return "That request did not come from Holodice's page; reload it and try again."
         return ""
+
+    def is_ours(self, origin: str, host: str) -> bool:
+        """Where the site is https, a plain page of the same name is somebody else's."""
+        if origin in self.sites or origin == f"https://{host}":
+            return True
+        return origin == f"http://{host}" and f"https://{host}" not in self.sites
 
     def answers_to(self, host: str) -> bool:
         """A stranger's domain can be pointed at this machine, but an IP address cannot be rebound."""

@@ -1,8 +1,8 @@
 """The first screen, the way in by a link, and the host's list of tables."""
 
-from collections.abc import Awaitable, Callable
+from collections.abc import Callable
 from functools import wraps
-from io import BytesIO
+from typing import BinaryIO
 
 from msgspec import Struct
 from starlette.concurrency import run_in_threadpool
@@ -12,10 +12,21 @@ from starlette.responses import Response
 from holodice import systems
 from holodice.engine.cast import numbered
 from holodice.engine.names import plain
+from holodice.engine.words import printable
 from holodice.refusal import Refused
-from holodice.store import Store, StoredTable
+from holodice.store import Store, StoredTable, archive
 from holodice.web import limits
-from holodice.web.access import HOST_COOKIE, Forbidden, Json, Stranger, door, read, remember, seat_them
+from holodice.web.access import (
+    HOST_COOKIE,
+    Endpoint,
+    Forbidden,
+    Json,
+    Stranger,
+    door,
+    read,
+    remember,
+    seat_them,
+)
 from holodice.web.drawing import page
 
 
@@ -26,7 +37,16 @@ class Form(Struct):
     demo: str = ""
 
 
-def home(request: Request) -> Response:
+async def _form(request: Request) -> Form:
+    async with limits.received(request) as body:
+        return read(body.read(), Form)
+
+
+async def home(request: Request) -> Response:
+    return await door(request).in_lobby(lambda: _home(request))
+
+
+def _home(request: Request) -> Response:
     store, host = door(request).store, door(request).is_host(request)
     loaded = [systems.load(name) for name in systems.names()]
     return page(
@@ -40,18 +60,18 @@ def home(request: Request) -> Response:
     )
 
 
-def health(request: Request) -> Response:
-    door(request).store.ping()
+async def health(request: Request) -> Response:
+    await door(request).in_lobby(door(request).store.ping)
     return Json({"status": "ok"})
 
 
-def join_page(request: Request) -> Response:
+async def join_page(request: Request) -> Response:
     return page("join.html")
 
 
 async def join(request: Request) -> Response:
-    store, form = door(request).store, read(await request.body(), Form)
-    admitted = await run_in_threadpool(store.admit, form.token)
+    store, form = door(request).store, await _form(request)
+    admitted = await door(request).in_lobby(lambda: store.admit(form.token))
     if not admitted:
         raise Stranger("It is incomplete, or no longer works; ask whoever sent it for a new one.")
     if admitted.kind == "host":
@@ -61,13 +81,14 @@ async def join(request: Request) -> Response:
     if not form.name:
         return Json({"table": admitted.table})
     door(request).throttle.spend(f"join {admitted.table}", limits.JOIN_RATE)
-    return await run_in_threadpool(_take_a_seat, request, admitted.table, form.name)
+    async with door(request).turn(f"join {admitted.table}"):  # A double click must not seat anyone twice.
+        return await run_in_threadpool(_take_a_seat, request, admitted.table, form.name)
 
 
 def _take_a_seat(request: Request, table: str, name: str) -> Response:
     seats = door(request).store.open(table).seats
     # The log names seats, so nobody may pass for the GM, or for another player.
-    if plain(" ".join(name.split())) in ("gm", *(plain(seat.name) for seat in seats.all())):
+    if plain(" ".join(printable(name).split())) in ("gm", *(plain(seat.name) for seat in seats.all())):
         raise Refused("That name is taken; choose another or, if it is you, ask the GM for your own link.")
     seat = seats.add("player", name)
     return seat_them(request, seat, seats.link(seat.key))
@@ -78,14 +99,18 @@ def _as_gm(request: Request, table: StoredTable) -> Response:
     return seat_them(request, seat, table.seats.link(seat.key))
 
 
+async def _is_host(request: Request) -> bool:
+    return await door(request).in_lobby(lambda: door(request).is_host(request))
+
+
 async def create(request: Request) -> Response:
-    store, host = door(request).store, await run_in_threadpool(door(request).is_host, request)
+    store, form, host = door(request).store, await _form(request), await _is_host(request)
     if not host:
         if not request.app.state.open_to_all:
             raise Forbidden("Only the host can make a table here; ask them for one.")
         door(request).throttle.spend("create", limits.CREATE_RATE)
-    form = read(await request.body(), Form)
-    return await run_in_threadpool(lambda: _as_gm(request, _new_table(store, form, host)))
+    async with door(request).turn("create"):
+        return await run_in_threadpool(lambda: _as_gm(request, _new_table(store, form, host)))
 
 
 def _new_table(store: Store, form: Form, host: bool) -> StoredTable:
@@ -102,26 +127,39 @@ def _new_table(store: Store, form: Form, host: bool) -> StoredTable:
     return table
 
 
-def hosts_only(handler: Callable[[Request, bytes], Response]) -> Callable[[Request], Awaitable[Response]]:
-    @wraps(handler)
-    async def endpoint(request: Request) -> Response:
-        if not await run_in_threadpool(door(request).is_host, request):
+Opener = Callable[[Request, BinaryIO], StoredTable]
+
+
+def hosts_only(largest: int = limits.LARGEST_BODY) -> Callable[[Opener], Endpoint]:
+    """A route that seats the host as the GM of some table."""
+
+    async def check(request: Request) -> None:
+        if not await _is_host(request):
             raise Forbidden("Only the host can do that; open the link that Holodice printed when it started.")
-        return await run_in_threadpool(handler, request, await request.body())
 
-    return endpoint
+    def decorate(opener: Opener) -> Endpoint:
+        @wraps(opener)
+        async def endpoint(request: Request) -> Response:
+            await check(request)
+            async with limits.received(request, largest) as body, door(request).turn("host"):
+                await check(request)  # The link may have been ended during a long upload.
+                return await run_in_threadpool(lambda: _as_gm(request, opener(request, body)))
+
+        return endpoint
+
+    return decorate
 
 
-@hosts_only
-def open_table(request: Request, body: bytes) -> Response:
-    return _as_gm(request, door(request).store.open(read(body, Form).name))
+@hosts_only()
+def open_table(request: Request, body: BinaryIO) -> StoredTable:
+    return door(request).store.open(read(body.read(), Form).name)
 
 
-@hosts_only
-def revive(request: Request, body: bytes) -> Response:
-    return _as_gm(request, door(request).store.revive(read(body, Form).name))
+@hosts_only()
+def revive(request: Request, body: BinaryIO) -> StoredTable:
+    return door(request).store.revive(read(body.read(), Form).name)
 
 
-@hosts_only
-def restore(request: Request, body: bytes) -> Response:
-    return _as_gm(request, door(request).store.restore(BytesIO(body), request.query_params.get("name")))
+@hosts_only(archive.LARGEST)
+def restore(request: Request, body: BinaryIO) -> StoredTable:
+    return door(request).store.restore(body, request.query_params.get("name"))

@@ -1,5 +1,6 @@
 """Playing: the table's page, commands and their previews, the log, and the HTTP API."""
 
+from contextlib import suppress
 from typing import Annotated, Any
 
 from msgspec import Meta, Struct
@@ -9,6 +10,7 @@ from holodice.engine import desk
 from holodice.engine.names import find
 from holodice.engine.views import compose
 from holodice.engine.words import read_number
+from holodice.refusal import Refused
 from holodice.web.access import SEAT_COOKIE, Call, remember, seated
 from holodice.web.drawing import draw, page
 from holodice.web.rooms import LOG_PAGE
@@ -41,7 +43,7 @@ def table_page(call: Call) -> Response:
     )
     # Each visit renews the cookie, so that a long campaign never outlives it.
     return remember(
-        call.request, drawn, SEAT_COOKIE, call.request.cookies[SEAT_COOKIE], call.request.url.path
+        call.request, drawn, SEAT_COOKIE, call.request.cookies[SEAT_COOKIE], f"/seat/{call.seat.key}/"
     )
 
 
@@ -53,16 +55,15 @@ def view(call: Call) -> dict[str, Any]:
 @seated("gm", "player")
 def do(call: Call) -> dict[str, Any]:
     order, table, seat = call.read(Order), call.table, call.seat
-    post = table.do(
-        order.line, seat, order.stamp, order.request or call.request.headers.get("idempotency-key")
-    )
+    post = table.do(order.line, seat, order.stamp, order.request or call.request_id)
     reply = {"text": str(post), "post": post}
-    if seat.role == "player" and not table.eye(seat).own() and (now := table.seats.get(seat.key)):
-        reply["joined"] = next((character.name for character in table.eye(now).own()), "")
+    with suppress(Refused):  # The command is saved, so nothing may now say that it failed.
+        if seat.role == "player" and not table.eye(seat).own() and (now := table.seats.get(seat.key)):
+            reply["joined"] = next((character.name for character in table.eye(now).own()), "")
     return reply
 
 
-@seated("gm", "player")
+@seated("gm", "player", aside=True)
 def preview(call: Call) -> dict[str, Any]:
     order = call.read(Order)
     seen = call.table.preview(order.line, call.seat)

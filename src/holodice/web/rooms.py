@@ -8,7 +8,7 @@ import asyncio
 import logging
 from collections import deque
 from collections.abc import Mapping
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import msgspec
 from msgspec import Struct
@@ -17,15 +17,16 @@ from starlette.concurrency import run_in_threadpool
 from holodice.engine.journal import Moment
 from holodice.engine.seats import Seat
 from holodice.refusal import Refused
-from holodice.store import NoSuchTable, Store, StoredTable
+from holodice.store import NoSuchTable, Store, StoredTable, Unavailable
 from holodice.web import limits
-from holodice.web.access import Visitor
 from holodice.web.drawing import draw
 from holodice.web.screen import Look, Screens
 
 LOG_PAGE = 40
 RETRY = 1.0  # Seconds, while the database is away.
-SEAT_GONE, SEAT_CHANGED, TOO_MANY = 4401, 4409, 4429
+SEAT_GONE, SEAT_CHANGED, TOO_MANY, TRY_AGAIN = 4401, 4409, 4429, 1013
+
+log = logging.getLogger("holodice")
 
 
 class Frame(NamedTuple):
@@ -41,14 +42,15 @@ class Update(Struct, omit_defaults=True):
 
 
 class Viewer:
-    def __init__(self, visitor: Visitor) -> None:
-        self.seat, self.token = visitor.seat, visitor.token
+    def __init__(self, seat: Seat, token: str) -> None:
+        self.seat, self.token = seat, token
         self.look = Look()
         self.renamed = False
         self.frame: Frame | None = None
         self.extras: dict[str, str] = {}  # Regions that are this screen's alone, such as a forecast.
         self.closing = 0
         self.stale = True
+        self.beat = False
         self.ready = asyncio.Event()
         self._sent: dict[str, str] = {}
         self._last_post: int | None = None
@@ -104,7 +106,7 @@ class Room:
                     viewer.closing = SEAT_GONE
             except Exception as error:
                 if not isinstance(error, Refused):
-                    logging.getLogger("holodice").exception("A table could not be drawn")
+                    log.exception("A table could not be drawn")
                 await asyncio.sleep(RETRY)
                 self.changed = True
                 self.wake.set()
@@ -117,7 +119,7 @@ class Room:
         # Links are checked after the moment is taken, so nothing that follows a revocation is shown.
         passes = {token: self.store.admit(token) for token in {viewer.token for viewer in viewers}}
         logs: dict[bool, tuple[tuple[int, str], ...]] = {}
-        renames = _renames(self._before, screens.now)
+        renames = {gm: _renames(self._before, screens.now, gm) for gm in (True, False)}
         self._before = screens.now
         for viewer in viewers:
             seat = admitted.seat if (admitted := passes[viewer.token]) else None
@@ -125,37 +127,43 @@ class Room:
                 viewer.closing = SEAT_CHANGED if seat else SEAT_GONE
                 continue
             gm, look = seat.role == "gm", viewer.look
-            if renames.keys() & {look.focus, look.name}:
-                focus, name = (_follow(old, renames, gm) for old in (look.focus, look.name))
+            if (new := renames[gm]).keys() & {look.focus, look.name}:
+                focus, name = (new.get(old, old) for old in (look.focus, look.name))
                 viewer.look, viewer.renamed = msgspec.structs.replace(look, focus=focus, name=name), True
             if gm not in logs:
                 logs[gm] = self._log(seat, screens.now)
-            viewer.frame = Frame(screens.regions(seat, viewer.look), logs[gm])
+            try:
+                viewer.frame = Frame(screens.regions(seat, viewer.look), logs[gm])
+            except (Unavailable, NoSuchTable):
+                raise
+            except Exception:  # One screen's trouble must not freeze the others.
+                log.exception("A screen could not be drawn")
+                viewer.closing = TRY_AGAIN
 
     def _log(self, seat: Seat, now: Moment) -> tuple[tuple[int, str], ...]:
         gm = seat.role == "gm"
-        log = self._logs.setdefault(gm, deque(maxlen=LOG_PAGE))
+        drawn = self._logs.setdefault(gm, deque(maxlen=LOG_PAGE))
         latest = now.head.number if gm else now.head.seen
-        if missing := latest - (log[-1][0] if log else 0):
+        if missing := latest - (drawn[-1][0] if drawn else 0):
             posts = self.table.log(seat, latest + 1, min(abs(missing), LOG_PAGE))
             # An undo strikes an earlier post through, and a newcomer must see it so.
             if missing < 0 or any(post.reverses for post in posts):
-                log.clear()
+                drawn.clear()
                 posts = self.table.log(seat, latest + 1, LOG_PAGE)
-            log.extend((post.number, draw("story.post", post)) for post in posts)
-        return tuple(log)
+            drawn.extend((post.number, draw("story.post", post)) for post in posts)
+        return tuple(drawn)
 
 
-def _renames(before: Moment | None, now: Moment) -> dict[str, Any]:
-    """Who has a new name, by their old one, so that an open sheet stays open."""
+def _renames(before: Moment | None, now: Moment, gm: bool) -> dict[str, str]:
+    """The new names of those in sight, by their old ones, so that an open sheet stays open."""
     was = before.state.characters if before and before is not now else {}
     return {
-        was[who].name: c for who, c in now.state.characters.items() if who in was and was[who].name != c.name
+        old.name: new.name
+        for who, old in was.items()
+        if (new := now.state.characters.get(who))
+        and new.name != old.name
+        and (gm or not (old.hidden or new.hidden))
     }
-
-
-def _follow(name: str, renames: dict[str, Any], gm: bool) -> str:
-    return renames[name].name if name in renames and (gm or renames[name].is_player) else name
 
 
 class Rooms:

@@ -1,10 +1,10 @@
 """Links and seats: who is let in, and whom they play."""
 
-from typing import Any, Literal
+from typing import Annotated, Any, Literal
 from urllib.parse import urlsplit
 
 import segno
-from msgspec import Struct
+from msgspec import Meta, Struct
 
 from holodice.engine.names import find
 from holodice.engine.seats import Seat
@@ -16,9 +16,10 @@ LOOPBACK = ("127.0.0.1", "localhost", "::1")
 
 
 class About(Struct):
-    seat: str = ""
+    seat: Annotated[str, Meta(pattern=r"\A\w{0,64}\Z")] = ""
     name: str = ""  # A character's.
     role: Literal["gm", "player"] = "player"
+    replace: Literal["", "yes"] = ""  # End the seat's earlier links.
 
 
 def _link(call: Call, title: str, token: str, warning: str) -> dict[str, str]:
@@ -61,13 +62,14 @@ def watch(call: Call) -> dict[str, str]:
 
 @seated("gm", "player")
 def link(call: Call) -> dict[str, str]:
-    seat = call.seat
-    if call.read(About).seat:
+    seat, about, seats = call.seat, call.read(About), call.table.seats
+    if about.seat or about.replace:
         if seat.role != "gm":
-            raise Forbidden("Only the GM can make a link for another seat; ask them.")
+            raise Forbidden("Only the GM can replace a link, or make one for another seat; ask them.")
         seat = _other(call)
+    token = seats.relink(seat.key) if about.replace else seats.link(seat.key)
     warning = f"Whoever opens it is {seat.name} at this table, so keep it private."
-    return _link(call, f"{seat.name}'s link", call.table.seats.link(seat.key), warning)
+    return _link(call, f"{seat.name}'s link", token, warning)
 
 
 @seated("gm")

@@ -1,20 +1,27 @@
 """Listening on a port."""
 
+import asyncio
 import errno
+import gc
 import mimetypes
 import socket
+import sys
+from contextlib import suppress
 
 import uvicorn
 from starlette.applications import Starlette
+from uvicorn.protocols.http.h11_impl import H11Protocol
 
 from holodice.refusal import Refused
 from holodice.web import limits
+
+HERE, EVERYWHERE = "127.0.0.1", "0.0.0.0"
 
 
 def listen(port: int, share: bool) -> socket.socket:
     """On this machine alone, unless shared. Port 0 takes any that is free."""
     try:
-        listener = socket.create_server(("0.0.0.0" if share else "127.0.0.1", port), backlog=2048)
+        listener = socket.create_server((EVERYWHERE if share else HERE, port), backlog=2048)
     except OSError as error:
         cause = (
             "is in use, perhaps by Holodice itself" if error.errno == errno.EADDRINUSE else "cannot be opened"
@@ -33,8 +40,51 @@ def network_address() -> str:
         try:
             probe.connect(("192.0.2.1", 9))  # This only asks the routing table: no packet is sent.
         except OSError:
-            return "127.0.0.1"
+            return HERE
         return str(probe.getsockname()[0])
+
+
+class Impatient(H11Protocol):
+    """Uvicorn waits for ever on a client that never finishes its headers, or never reads."""
+
+    def connection_made(self, transport: asyncio.Transport) -> None:  # type: ignore[override]
+        super().connection_made(transport)
+        self._watch()
+
+    def connection_lost(self, exc: Exception | None) -> None:
+        self._timer.cancel()
+        super().connection_lost(exc)
+
+    def shutdown(self) -> None:
+        if self.cycle and self.cycle.more_body:  # Half a request has done nothing, and may never finish.
+            self.transport.abort()
+        else:
+            super().shutdown()
+
+    def _watch(self, before: object = None) -> None:
+        unread = self.transport.get_write_buffer_size()
+        # An upgraded connection has left `connections`, and may be silent for as long as it answers pings.
+        idle = self in self.connections and (not self.cycle or self.cycle.response_complete)
+        now = (self.cycle, idle, unread)
+        if now == before and (idle or unread):
+            self.transport.abort()
+        elif unread or not self.transport.is_closing():
+            self._timer = self.loop.call_later(limits.PATIENCE, self._watch, now)
+
+
+def settle_in() -> None:
+    """Tune a process that does nothing but serve."""
+    sys.setswitchinterval(0.001)  # A command waits this long for a busy thread after each database call.
+    gc.freeze()  # The collector need not walk through every module again while a table waits.
+    if sys.platform != "win32":
+        import resource
+
+        # Each screen is an open file, and the usual allowance is 1,024 or fewer.
+        soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
+        wanted = 2 * limits.MOST_SOCKETS if hard < 0 else min(2 * limits.MOST_SOCKETS, hard)
+        if 0 <= soft < wanted:
+            with suppress(ValueError, OSError):
+                resource.setrlimit(resource.RLIMIT_NOFILE, (wanted, hard))
 
 
 def server_for(app: Starlette) -> uvicorn.Server:
@@ -43,6 +93,7 @@ def server_for(app: Starlette) -> uvicorn.Server:
     mimetypes.add_type("text/css", ".css")
     config = uvicorn.Config(
         app,
+        http=Impatient,
         log_level="warning",
         access_log=False,
         server_header=False,

@@ -5,18 +5,17 @@ from contextlib import suppress
 
 import msgspec
 from msgspec import Struct
-from starlette.concurrency import run_in_threadpool
 from starlette.websockets import WebSocket, WebSocketDisconnect
 
 from holodice.refusal import Refused
 from holodice.web.access import Stranger, door, read
 from holodice.web.forecasts import Forecasts, Question
 from holodice.web.limits import TooMuch
-from holodice.web.rooms import SEAT_GONE, TOO_MANY, Room, Rooms, Update, Viewer
+from holodice.web.rooms import SEAT_GONE, TOO_MANY, TRY_AGAIN, Room, Rooms, Update, Viewer
 from holodice.web.screen import Look
 
 HEARTBEAT = 20.0  # Seconds. A page cannot see pings, and needs to notice a dead line.
-TRY_AGAIN = 1013
+NOTHING = Update()
 
 
 class Message(Struct):
@@ -29,20 +28,21 @@ async def live(socket: WebSocket) -> None:
     forecasts: Forecasts = socket.app.state.forecasts
     await socket.accept()  # Only an accepted socket can be told why it is closed.
     try:
-        visitor = await run_in_threadpool(door(socket).visitor, socket)
+        visitor = await door(socket).visitor(socket)
         door(socket).charge(visitor.seat)
-        viewer = Viewer(visitor)
+        viewer = await door(socket).confirm(visitor, lambda seat: Viewer(seat, visitor.token))
         room = rooms.enter(visitor.table, viewer)
     except Refused as refusal:
         await _close(socket, refusal)
         return
-    sending = asyncio.create_task(_send(socket, viewer))
+    sending, beating = asyncio.create_task(_send(socket, viewer)), asyncio.create_task(_beat(viewer))
     try:
         await _listen(socket, room, viewer, forecasts)
     except Refused as refusal:
         await _close(socket, refusal)
     finally:
         sending.cancel()
+        beating.cancel()
         forecasts.cancel(viewer)
         rooms.leave(room, viewer)
 
@@ -64,19 +64,23 @@ async def _listen(socket: WebSocket, room: Room, viewer: Viewer, forecasts: Fore
             forecasts.ask(room.table, viewer, message.forecast)
 
 
+async def _beat(viewer: Viewer) -> None:
+    """By the clock alone: a beat put off by each change would betray the secret ones."""
+    while True:
+        await asyncio.sleep(HEARTBEAT)
+        viewer.beat = True
+        viewer.ready.set()
+
+
 async def _send(socket: WebSocket, viewer: Viewer) -> None:
     with suppress(WebSocketDisconnect, RuntimeError):
         while True:
-            try:
-                async with asyncio.timeout(HEARTBEAT):
-                    await viewer.ready.wait()
-            except TimeoutError:
-                await socket.send_text("{}")
-                continue
+            await viewer.ready.wait()
             viewer.ready.clear()
             if viewer.closing:
                 await socket.close(viewer.closing)
                 return
             # A secret command leaves a player's screen as it was, and then nothing at all is sent.
-            if (update := viewer.update()) != Update():
+            if (update := viewer.update()) != NOTHING or viewer.beat:
+                viewer.beat = False
                 await socket.send_text(msgspec.json.encode(update).decode())
