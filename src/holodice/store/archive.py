@@ -71,7 +71,7 @@ def read(file: BinaryIO) -> Archive:
         audit(now, found.journal, effort=EFFORT * len(text))
     except Exception as error:  # The audit runs a system's own code on a stranger's data.
         raise Refused(
-            f"That export is damaged or edited ({str(error)[:120]}); export the table again, or use another copy."
+            f"That export is damaged or edited ({str(error)[:120]}); export it again, or use another copy."
         ) from error
     return Archive(found.name, now, found.journal)
 
