@@ -43,6 +43,8 @@ FORMS = {
     "margin": lambda rows: written([["", *row, ""] for row in rows]),
     "capitals": lambda rows: written([[f" {title.upper()} " for title in rows[0]], *rows[1:]]),
     "markdown": lambda rows: "\n".join(f"| {' | '.join(r)} |" for r in [rows[0], ["---"] * 3, *rows[1:]]),
+    "code fence": lambda rows: b"```csv\n" + written(rows) + b"```\n",
+    "footers": lambda rows: written([*rows, ["Total", *[""] * 6, "4"], [], ["Last updated: 3 May"]]),
     "workbook": lambda rows: workbook([["Read me first"]], dressed(rows)),
     "two tabs": lambda rows: workbook(rows[:2], [rows[0], *rows[2:]]),
 }
@@ -142,7 +144,7 @@ def test_refusals(system, text, cause):
 
 def test_a_workbook_that_unpacks_too_far():
     with zipfile.ZipFile(data := io.BytesIO(), "w", zipfile.ZIP_DEFLATED) as archive:
-        archive.writestr("xl/sharedStrings.xml", b" " * 21_000_000)
+        archive.writestr("xl/sharedStrings.xml", b" " * 11_000_000)
     with pytest.raises(holodice.Refused, match="unpacks to over"):
         exchange.read("stell", data.getvalue())
 

@@ -1,3 +1,5 @@
+import textwrap
+
 import pytest
 
 import holodice
@@ -18,6 +20,17 @@ def test_layout(layout):
         }
         assert {key: found.get(key) for key in values} == values
         assert set(sheet.custom) <= set(values)
+
+
+@pytest.mark.parametrize(
+    "source", ["book.txt", "two-characters.txt", "wiki-bullets.md", "run-in", "short-form"]
+)
+def test_the_width_of_the_page_changes_no_number(source):
+    text = fixture(source).decode() if "." in source else LAYOUTS[source]["text"]
+    wanted = imported("d6", text).view()["characters"]
+    for width in range(28, 100):
+        wrapped = "\n".join(textwrap.fill(line, width) for line in text.split("\n"))
+        assert imported("d6", wrapped).view()["characters"] == wanted, wrapped
 
 
 def test_book():

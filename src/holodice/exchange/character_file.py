@@ -32,20 +32,20 @@ class Head(Struct):
 
 
 def is_one(text: str) -> bool:
-    return bool(re.search(r"^[ \t]*+holodice_character[ \t]*+=", text, re.MULTILINE))
+    return bool(re.search(r"^[^\S\n]*+holodice_character[^\S\n]*+=", text, re.MULTILINE))
 
 
 def read(system: str, text: str) -> Batch:
     if len(text) > LONGEST or text.count(".") > MOST_DOTS:
         raise Refused("That is too long or too deeply nested for a character file; export it again.")
     try:
-        data = tomllib.loads(text)
+        data = tomllib.loads(re.sub(r'(?m)^[^"\n]*+', lambda key: key[0].replace("\xa0", " "), text))
     except (ValueError, RecursionError) as error:
         line = re.search(r"at line (\d+)", str(error))
         cause = str(error).split(" (at ")[0] if isinstance(error, tomllib.TOMLDecodeError) else "Too much"
         number = line[1] if line else text.rstrip().count("\n") + 1
         raise Refused(f'Line {number}: {cause[:80]}; write it like name = "Kira" or fate = 1.') from None
-    if data.get("holodice_character") != VERSION:
+    if isinstance(version := data.get("holodice_character"), int) and version != VERSION:
         raise Refused(f"This Holodice reads version {VERSION} of the character file; update Holodice.")
     try:
         head = shaped({key: data.pop(key) for key in Head.__struct_fields__ if key in data}, Head)
@@ -76,7 +76,7 @@ class Misplaced(Refused):
 
 def shaped(data: Any, shape: type[T]) -> T:
     try:
-        return msgspec.convert(data, shape)
+        return msgspec.convert(data, shape, strict=False)
     except msgspec.ValidationError as error:
         cause, _, path = str(error).partition(" - at ")
         words, key = re.findall("`([^`]*)`", cause) or [""], (re.findall(r"\.(\w+)", path) or [""])[-1]

@@ -6,6 +6,7 @@ import re
 import warnings
 import zipfile
 from collections.abc import Iterator
+from contextlib import contextmanager
 from itertools import islice
 from typing import Any, NamedTuple
 
@@ -17,12 +18,17 @@ Row = tuple[str, list[str]]  # Where it is, and its cells.
 
 SEPARATORS = {",": "CSV", ";": "CSV", "\t": "tab-separated text", "|": "a text table"}
 MOST_SHEETS = 50
+EXCEL_ROWS = 2**20
 
 
 class Grid(NamedTuple):
     source: str
     rows: Iterator[Row]
     sheet: str = ""
+
+
+class BadQuotes(Refused):
+    """No fault in text that turns out not to be a roster."""
 
 
 def delimited(text: str) -> list[Grid]:
@@ -49,7 +55,7 @@ def _lines(text: str, separator: str) -> Iterator[Row]:
             yield f"Line {line}", cells
             line = reader.line_num + 1
     except csv.Error:
-        raise Refused(
+        raise BadQuotes(
             f"Line {line}: a cell's double quotes do not pair up, or it is far too long; mend that cell."
         ) from None
 
@@ -57,47 +63,57 @@ def _lines(text: str, separator: str) -> Iterator[Row]:
 def workbook(data: bytes) -> list[Grid]:
     from openpyxl import load_workbook
 
+    with _reading(), zipfile.ZipFile(io.BytesIO(data)) as archive:
+        if sum(part.file_size for part in archive.infolist()) > LARGEST_UNPACKED:
+            raise Refused(
+                f"That workbook unpacks to over {LARGEST_UNPACKED // 10**6} MB; save the roster as CSV."
+            )
+        book = load_workbook(io.BytesIO(data), read_only=True, data_only=True, keep_links=False)
+        shown = [sheet for sheet in book.worksheets if sheet.sheet_state == "visible"]
+    if len(shown) > MOST_SHEETS:
+        raise Refused(f"That workbook has over {MOST_SHEETS} sheets; save the roster as CSV.")
+    return [
+        Grid("an Excel workbook", _cells(sheet, len(shown) > 1), printable(sheet.title)) for sheet in shown
+    ]
+
+
+@contextmanager
+def _reading() -> Iterator[None]:
     try:
-        with zipfile.ZipFile(io.BytesIO(data)) as archive, warnings.catch_warnings(action="ignore"):
-            if sum(part.file_size for part in archive.infolist()) > LARGEST_UNPACKED:
-                raise Refused(
-                    f"That workbook unpacks to over {LARGEST_UNPACKED // 10**6} MB; save the roster as CSV."
-                )
-            book = load_workbook(io.BytesIO(data), read_only=True, data_only=True, keep_links=False)
-            if len(book.worksheets) > MOST_SHEETS:
-                raise Refused(f"That workbook has over {MOST_SHEETS} sheets; save the roster as CSV.")
-            shown = [sheet for sheet in book.worksheets if sheet.sheet_state == "visible"]
+        with warnings.catch_warnings(action="ignore"):  # About styles and validation, which are not read.
+            yield
     except Refused:
         raise
     except Exception:  # openpyxl passes on whatever zip, XML or type error a damaged file causes.
-        raise _unreadable() from None
-    return [Grid("an Excel workbook", _cells(sheet, len(shown) > 1), sheet.title) for sheet in shown]
-
-
-def _unreadable() -> Refused:
-    return Refused("That is not an Excel workbook, or it is damaged; save the roster again as .xlsx or CSV.")
+        raise Refused(
+            "That is not an Excel workbook, or it is damaged; save the roster again as .xlsx or CSV."
+        ) from None
 
 
 def _cells(sheet: Any, named: bool) -> Iterator[Row]:
-    sheet.reset_dimensions()  # Some programs record the wrong size.
-    rows = enumerate(sheet.iter_rows(values_only=True), 1)
     size = 0
-    while True:
-        try:
-            with warnings.catch_warnings(action="ignore"):
-                some = [
-                    (number, [_text(value) for value in values[: MOST_COLUMNS + 1]])
-                    for number, values in islice(rows, MOST_ROWS // 100)
-                ]
-        except Exception:
-            raise _unreadable() from None
-        if not some:
-            return
-        for number, cells in some:
-            # Cells share their text, so a small workbook can stand for a huge one.
-            if (size := size + sum(map(len, cells))) > LARGEST_FILE:
-                raise Refused(f"That sheet holds over {LARGEST_FILE // 10**6} MB of text; split it.")
-            yield f"Sheet {printable(sheet.title)}, row {number}" if named else f"Row {number}", cells
+    for number, values in _filled(sheet):
+        cells = [_text(value) for value in values]
+        # Cells share their text, so a small workbook can stand for a huge one.
+        if (size := size + sum(map(len, cells))) > LARGEST_FILE:
+            raise Refused(f"That sheet holds over {LARGEST_FILE // 10**6} MB of text; split it.")
+        yield f"Sheet {printable(sheet.title)}, row {number}" if named else f"Row {number}", cells
+
+
+def _filled(sheet: Any) -> list[tuple[int, tuple[object, ...]]]:
+    """The rows that hold something, up to more than a roster may have."""
+    sheet.reset_dimensions()  # Some programs record the wrong size.
+    rows = sheet.iter_rows(max_col=MOST_COLUMNS + 1, values_only=True)
+    found, blank = [], None
+    with _reading():
+        for number, values in enumerate(islice(rows, EXCEL_ROWS), 1):
+            if values is blank or not any(values):  # The rows of a gap are all one object.
+                blank = values
+                continue
+            found.append((number, values))
+            if len(found) > 2 * MOST_ROWS:
+                break
+    return found
 
 
 def _text(value: object) -> str:

@@ -1,12 +1,12 @@
 """The command that brings a file's characters to the table, and its dry run."""
 
 import copy
-from typing import Annotated, Any
+from typing import Any
 
 from msgspec import Struct
 
 from holodice.engine.cast import announce, enter, need_room
-from holodice.engine.commands import Arg, Command
+from holodice.engine.commands import Command
 from holodice.engine.names import bare, plain, read_name
 from holodice.engine.parsing import permit
 from holodice.engine.play import Play
@@ -48,10 +48,10 @@ class Import(Command):
 
     topic = "Characters"
 
-    batch: Annotated[Batch, Arg("The file, as `read` gives it.", read=str)]
-    kind: Annotated[str, Arg("Players or NPCs, whatever the file says.")] = ""
-    replace: Annotated[bool, Arg("Overwrite characters of the same name.", gm=True)] = False
-    into: Annotated[str, Arg("Where they go.", PLACES, gm=True)] = "table"
+    batch: Batch
+    kind: str = ""  # Players or NPCs, whatever the file says.
+    replace: bool = False
+    into: str = "table"
 
     def run(self, play: Play[Any]) -> None:
         self.bring(play, [])

@@ -12,7 +12,7 @@ from holodice.refusal import Refused
 
 # Text between « and » is taken letter for letter. While a block is read, it hides in private-use characters.
 _HIDDEN = 0xF0000
-_LITERAL = re.compile("«((?:[^«»]|««|»»)*+)»|[\U000f0000-\U000f00ff]")
+_LITERAL = re.compile("(?<!«)«((?:[^«»]|««|»»)*+)»|[\U000f0000-\U000f00ff]")
 _HIDING = re.compile("[\U000f0000-\U000f00ff]+")
 
 _BREAK = re.compile(r"(?i)<br ?/?>|</(?:p|li|tr|div|h\d)>")
@@ -31,7 +31,7 @@ class Line(Struct):
     number: int
     text: str
     heading: bool = False
-    bullet: bool = False
+    bullet: str = ""
     fresh: bool = False  # It follows a blank line or a rule.
 
 
@@ -72,7 +72,7 @@ def _undressed(number: int, raw: str) -> Line:
     text = " ".join(raw.translate(_SIGNS).split()).lstrip("> ")
     heading, bullet = _HEADING.match(text), _BULLET.match(text)
     if heading and text[0] in "#=":
-        text = text.strip("#= ")
+        text = re.sub(r"^\d{1,2}[.)] ", "", text.strip("#= "))
     elif bullet:
         text = text[bullet.end() :]
     bold = not bullet and _BOLD.fullmatch(text)
@@ -81,12 +81,15 @@ def _undressed(number: int, raw: str) -> Line:
     )
     text = re.sub(r"(?<=[a-z.])_++(?=\d+D)|_{3,}+", " ", text)  # A form's blanks.
     text = _EMPHASIS.sub("", re.sub(r"\\([^\w\s])", r"\1", text))
+    text = re.sub(r"\[((?:(?i:str) ?)?\+?\d+[Dd][^\[\]]*+)\]", r"(\1)", text)
     if "&" in text:
         text = re.sub(
             r"&#?\w{1,8};", lambda entity: _HIDING.sub("", printable(html.unescape(entity[0]))), text
         )
     text = re.sub(r"\.{4,}+|…{2,}+", " ", text)  # Leader dots.
-    return Line(number, " ".join(text.split()).strip("|\\ "), bool(heading or bold), bool(bullet))
+    return Line(
+        number, " ".join(text.split()).strip("|\\ "), bool(heading or bold), bullet[0] if bullet else ""
+    )
 
 
 def top_level(text: str, separator: str) -> list[str]:

@@ -56,7 +56,8 @@ def _decode(data: bytes) -> str:
 
 
 def _tidy(text: str) -> str:
-    text = printable(re.sub("\r\n?|[\v\f]", "\n", text))
+    text = printable(re.sub("\r\n?|[\v\f]", "\n", re.sub(r"\x1b\[[0-9;]*+m", "", text)))
+    text = re.sub(r"(?m)^ *+```\w*+ *+$", "", text)  # Chat programs wrap a paste in a code fence.
     if not text.strip():
         raise Refused("That is empty; choose a file with a character in it, or paste one.")
     if text.count("\n") > MOST_LINES:

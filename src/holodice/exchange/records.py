@@ -11,7 +11,7 @@ from holodice.engine.words import QUOTES
 from holodice.refusal import Refused
 
 LARGEST_FILE = 5_000_000
-LARGEST_UNPACKED = 20_000_000
+LARGEST_UNPACKED = 10_000_000
 LONGEST_PASTE = 1_000_000  # Of stat blocks, in characters.
 MOST_LINES = 50_000
 LONGEST_LINE = 20_000

@@ -1,15 +1,16 @@
 """A roster: a header somewhere near the top, then one character a row."""
 
 import re
+import unicodedata
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from itertools import islice
 
 from holodice.engine.names import bare
 from holodice.engine.state import PLAYER
-from holodice.engine.words import brief, printable
+from holodice.engine.words import brief, listed, printable
 from holodice.exchange.dialect import KNOWN, Dialect, dialect
-from holodice.exchange.grids import Grid, Row
+from holodice.exchange.grids import BadQuotes, Grid, Row
 from holodice.exchange.records import MOST_COLUMNS, MOST_ROWS, Batch, Record, at, check_count
 from holodice.refusal import Refused
 
@@ -35,14 +36,15 @@ def read(system: str, grids: Iterable[Grid]) -> Batch | None:
     where, titles = best[2]
     if _score(other := max(KNOWN, key=lambda name: _score(name, titles)), titles) > best[1] + 2:
         raise Refused(f"{where}: these are the columns of the {other} system; import it at a {other} table.")
+    used = [each for each in found if each[1] > 1 and each[0].sheet] or [best]
     records: list[Record] = []
-    for grid, score, (where, titles) in found if best[0].sheet else [best]:
-        if score > 1 or best[1] == 1:
-            records += _records(rules, where, titles, grid.rows)
-            check_count(len(records))
+    for grid, _, header in used:
+        records += _records(rules, *header, grid.rows)
+        check_count(len(records))
     if not records:
-        raise Refused(f"{best[2][0]}: the roster has a header and no characters; add one on each row below.")
-    return Batch(system, f"a roster, from {best[0].source}", records, PLAYER)
+        raise Refused(f"{where}: the roster has a header and no characters; add one on each row below.")
+    sheets = listed([grid.sheet for grid, _, _ in used])
+    return Batch(system, f"a roster, from {best[0].source}{f' ({sheets})' * bool(sheets)}", records, PLAYER)
 
 
 def _title(text: str) -> str:
@@ -61,7 +63,7 @@ def columns_of(rules: Dialect, titles: list[str]) -> list[str]:
 
 def _header(system: str, rows: Iterator[Row]) -> tuple[int, Row] | None:
     """The header, and how many of its titles are known."""
-    with suppress(Refused):  # Quotes need not pair up in a stat block.
+    with suppress(BadQuotes):
         for place, (where, cells) in enumerate(islice(rows, HEADER_WITHIN)):
             titles = [printable(cell).strip() for cell in cells[: MOST_COLUMNS + 1]]
             if any(SHARED.get(bare(_title(title))) == "name" for title in titles):
@@ -79,29 +81,44 @@ def _records(rules: Dialect, header: str, titles: list[str], rows: Iterator[Row]
     if any(titles[MOST_COLUMNS:]):
         raise Refused(f"{header}: a roster can have {MOST_COLUMNS} columns; remove some.")
     columns = columns_of(rules, titles)
-    records = []
+    records: list[Record] = []
+    remarks = []
     for count, (where, cells) in enumerate(rows):
-        cells = [printable(cell).strip() for cell in cells]
-        if cells == titles or not any(cell.strip("-: ") for cell in cells):
+        stray = "".join(cells[len(titles) :]).strip()
+        cells = [printable(cell).strip() for cell in cells[: len(titles)]]
+        filled = [
+            (column, title, cell)
+            for column, title, cell in zip(columns, titles, cells, strict=False)
+            if cell and (cell.lower() not in NOTHING or column.startswith(("name", "type")))
+        ]
+        # Rules, unticked boxes and formulas run on below the last character.
+        if cells == titles or all(cell.strip("-: ").lower() in ("", "false", "0") for _, _, cell in filled):
             continue
         with at(where):
             if count >= MOST_ROWS:
                 raise Refused(f"a roster must end within {MOST_ROWS} rows; remove what is below it.")
-            if any(cells[len(titles) :]):
+            if _is_remark(filled):
+                remarks.append(f"{where} is taken as a remark, and left out: {brief(filled[0][2])}.")
+                continue
+            if stray:
                 raise Refused("this row has more cells than the header; put a list in double quotes.")
-            filled = [
-                (column, title, cell)
-                for column, title, cell in zip(columns, titles, cells, strict=False)
-                if cell and (cell.lower() not in NOTHING or column.startswith(("name", "type")))
-            ]
-            # Unticked boxes and formulas run on below the last character.
-            if any(cell.lower() not in ("false", "0") for column, _, cell in filled if column) or any(
-                column == "name" for column, _, _ in filled
-            ):
-                records.append(_record(rules, filled))
-                records[-1].where = where
+            records.append(_record(rules, filled))
+        records[-1].where = where
         check_count(len(records))
+    if records:
+        records[-1].assumed += remarks[:20] + [f"{len(remarks) - 20} more are left out."] * (
+            len(remarks) > 20
+        )
     return records
+
+
+def _is_remark(filled: list[tuple[str, str, str]]) -> bool:
+    """A total, a footnote, or a row with nothing in the columns that matter."""
+    column, _, text = filled[0]
+    if not any(column for column, _, _ in filled) or re.fullmatch(r"(?i)(grand |sub)?totals?:?", text):
+        return True
+    wordy = len(text.split()) > 6 or re.search(r"^[#*]|:( |$)|(?i:^(last )?updated\b)", text)
+    return len(filled) == 1 and column == "name" and bool(wordy) and not SPREADSHEET_ERROR.fullmatch(text)
 
 
 def _record(rules: Dialect, cells: list[tuple[str, str, str]]) -> Record:
@@ -129,11 +146,16 @@ def _record(rules: Dialect, cells: list[tuple[str, str, str]]) -> Record:
 def several(text: str) -> list[str]:
     """The things listed in one cell."""
     parts = re.findall(r"(?:\([^()]*+\)|[^,;\n|•])++", text)
+    if len(parts) > MOST_COLUMNS:
+        raise Refused(f"a cell can list {MOST_COLUMNS} things; remove some.")
     return [part for part in (p.strip() for p in parts) if part.lower() not in NOTHING]
 
 
 def number(text: str) -> str:
     """A whole number as a spreadsheet may dress it: 1.0, 1 000, 1.000, 340 cr."""
+    text = unicodedata.normalize("NFKC", text)
+    if re.fullmatch(r"[0-9](\.[0-9]{1,12})?E\+0[0-9]", text):
+        text = f"{float(text):.2f}"
     found = re.fullmatch(
         r"'?[$€£₹]?\s?([+−-]?)(\d{1,3}(?:[,.'\s]\d{3})+|\d+)(?:[.,]0{1,2})?\s?(?:cr\.?|credits?|hp|[$€£])?",
         text[:40].strip().lower(),

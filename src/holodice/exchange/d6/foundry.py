@@ -51,6 +51,10 @@ def _fields(document: Any) -> Any:
     return _get(document, "system") or _get(document, "data")
 
 
+def _type(document: Any) -> str:
+    return bare(_text(_get(document, "type"))[:40])
+
+
 def _list(document: Any, key: str) -> list[Any]:
     found = _get(document, key)
     return found if isinstance(found, list) else []
@@ -86,7 +90,7 @@ def _pips(data: Any, *path: str) -> int:
 
 
 def _actor(actor: Any) -> D6Record:
-    fields, kind, items = _fields(actor), _text(_get(actor, "type")), _list(actor, "items")
+    fields, kind, items = _fields(actor), _type(actor), _list(actor, "items")
     if kind not in KINDS:
         raise Refused(f"That Foundry file holds a {brief(kind)}; export a character, an NPC or a creature.")
     if not isinstance(_get(fields, "attributes", "agi"), dict):
@@ -107,10 +111,10 @@ def _actor(actor: Any) -> D6Record:
             record.rest.append(f"{'Metaphysics' if key == 'met' else key[:20]} {code(pips)}")
     _details(record, fields)
     for item in items:
-        if _get(item, "type") in ("skill", "specialization"):
+        if _type(item) in ("skill", "specialization"):
             _skill(record, item, fields)
     for item in items:
-        name, type = _text(_get(item, "name")), _text(_get(item, "type"))
+        name, type = _text(_get(item, "name")), _type(item)
         if type in GEAR and 0 < len(name) <= LONGEST_NAME:
             _gear(record, item, name, type)
         elif type not in ("skill", "specialization") and name:
@@ -154,7 +158,7 @@ def _skill(record: D6Record, item: Any, actor: Any) -> None:
     pips = _pips(fields)
     if not name or (not pips and key in ATTRIBUTE_NAMES):
         return  # Player sheets list every skill, trained or not.
-    if _get(item, "type") == "specialization" and (parent := _text(_get(fields, "skill"))):
+    if _type(item) == "specialization" and (parent := _text(_get(fields, "skill"))):
         name = name if ":" in name or len(parent + name) + 2 > LONGEST_NAME else f"{parent}: {name}"
     total = pips + (0 if advanced else _pips(actor, "attributes", key))
     record.skills.append(

@@ -64,9 +64,10 @@ def _read_piece(record: D6Record, text: str) -> None:
     if text.lower() in NOTHING:
         return
     if found := _CREDITS.match(text):
-        if "credits" not in record.fields and found[2].strip().lower() in ("", "standard", "cash"):
-            record.fields["credits"] = number(found[1])
-        else:
+        held = "credits" not in record.fields and not re.search(r"(?i)owe|debt|worth|bounty|loan", found[2])
+        if held:
+            record.fields["credits"] = number(found[1].strip(",. "))
+        if not held or found[2].strip().lower() not in ("", "standard", "cash"):
             record.rest.append(text)
     elif item := read_item(text, record.assumed):
         if len(item.note) > LONGEST_NOTE:
@@ -89,7 +90,7 @@ def read_item(text: str, assumed: list[str]) -> Item | None:
         if found[0] == "(":
             details = re.sub(r"\) ?\(|\)(?=[^()]*$)", ", ", details)
     exact = is_literal(name)
-    if not name or len(restored(name)) > LONGEST_NAME:
+    if not (exact or any(map(str.isalpha, name))) or len(restored(name)) > LONGEST_NAME:
         return None
     ware = None if exact else ware_called(name)
     item = msgspec.structs.replace(WARES[ware].item) if ware else Item(restored(capital(name)))

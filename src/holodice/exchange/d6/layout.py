@@ -1,4 +1,4 @@
-"""The shape of a paste: its wrapped lines, and where each character begins."""
+"""The shape of a paste: where each character begins, and which line names them."""
 
 import re
 from typing import NamedTuple
@@ -13,16 +13,13 @@ from holodice.exchange.d6.lingo import (
     home_of,
     label_of,
     pattern,
-    skills_called,
 )
 from holodice.exchange.markup import Line, restored
 from holodice.exchange.records import check_count
 from holodice.systems.d6.editing import FIELDS
 
-_CLOSED = pattern(rf"(?:{CODE.pattern}|[).!?\d])$")
-_OPEN = pattern(r"(?:[,/&+]|\w-|\b(?:and|all|stats|are))$")
 _GENERAL = pattern(r"\b(stats?|statistics|attributes|sheet|profile|overview|npcs|characters|campaign)\b")
-_INNER_LABEL = pattern(rf" (?={LABEL.pattern}.)(?=[\w ]{{1,30}}:)")
+_LABELS = pattern(rf"[()]|(?<![^ ])(?<!alien ){LABEL.pattern}")
 
 
 class Block(NamedTuple):
@@ -43,74 +40,31 @@ def starts_afresh(text: str) -> bool:
     return bool(LABEL.match(text) or RATED.match(text)) or bare(text[:30]) in ATTRIBUTE_NAMES
 
 
-def _could_name(line: Line) -> bool:
+def statements(text: str) -> list[str]:
+    """A line may hold several labels: Move: 10. Character Points: 3."""
+    cuts, depth = [0], 0
+    for found in _LABELS.finditer(text):
+        if not found[1]:
+            depth = max(depth + (1 if found[0] == "(" else -1), 0)
+        elif not depth and found.start():
+            after_figure = re.search(
+                r"(?:[\d).,;|]|\d[Dd]) $", text[max(found.start() - 3, 0) : found.start()]
+            )
+            if (after_figure and (found.end() < len(text) or ":" in found[0])) or (
+                found[0][0].isupper() and ":" in found[0]
+            ):
+                cuts.append(found.start())
+    parts = (text[start:end].strip() for start, end in zip(cuts, [*cuts[1:], None], strict=True))
+    return [part for part in parts if part]
+
+
+def could_name(line: Line) -> bool:
     text = line.text.removesuffix(":")
     head = re.split(r" [–—|-] |[(,:]", text[:300], maxsplit=1)[0]
     if len(text) > 300 or not 0 < len(head.split()) <= 8 or starts_afresh(text) or CODE.search(text):
         return False
     sentence = text.endswith(",") or (text[-1] in ".!?" and any(word.islower() for word in head.split()))
     return line.heading or not (sentence or home_of(text[:80]) is not None)
-
-
-def unwrap(lines: list[Line]) -> list[Line]:
-    """Put back together the lines that a page's edge broke."""
-    groups: list[list[Line]] = []
-    depth, listing = 0, False
-    for line, following in zip(lines, [*lines[1:], None], strict=False):
-        if groups and _continues(groups[-1][-1].text, line, following, depth > 0, listing):
-            groups[-1].append(line)
-        else:
-            groups.append([line])
-            depth, listing = 0, False
-        depth = max(depth + line.text.count("(") - line.text.count(")"), 0)
-        listing = listing or "," in re.sub(r"\([^()]*+\)", "", line.text)
-    for group in groups:
-        if len(group) > 1:
-            group[0].text = _joined(group)
-    return [group[0] for group in groups]
-
-
-def _joined(lines: list[Line]) -> str:
-    if len(lines) == 2:  # A table with the attributes across the top.
-        names, codes = re.findall(r"[^\s|]+", lines[0].text), CODE.findall(lines[1].text)
-        if len(names) == len(codes) > 1 and all(bare(name[:30]) in ATTRIBUTE_NAMES for name in names):
-            return ", ".join(f"{name} {code}" for name, code in zip(names, codes, strict=True))
-    text = "\n".join(line.text for line in lines)
-    text = re.sub(r"(?<=[a-z]{2})(?<![Hh]old)-\n(?=[a-z])", "", text)
-    return re.sub(r"(?<=\w[/-])\n", "", text).replace("\n", " ")
-
-
-def _continues(before: str, line: Line, following: Line | None, in_brackets: bool, listing: bool) -> bool:
-    text, end = line.text, before[-40:]
-    if CODE.match(text) and not line.bullet and not _CLOSED.search(end):
-        return not DEFAULT.match(text)
-    if line.fresh or line.bullet or line.heading:
-        return False
-    if re.search(
-        r"(?i)\b(character|force|side|dark|special)\n(points|side|skills|abilities)", f"{end}\n{text}"
-    ):
-        return True
-    if re.search(r"\d\n(?i:credits?\b(?!:| \d))", f"{end}\n{text[:12]}"):
-        return True
-    if starts_afresh(text):
-        return text[0].islower() and (in_brackets or bool(re.search(r"(?i)\b(stats|all)$", end)))
-    if in_brackets or _OPEN.search(end) or re.match(r"\+ ?\d|\((?![AaSs]\))", text):
-        return True
-    if end.endswith(":"):
-        return label_of(before) != "gear" and bool(re.match(r"(?i)\d|str\b", text))
-    if not text[0].islower():
-        heads = following and (RATED.match(following.text) or label_of(following.text) == "occupation")
-        if (heads and _could_name(line)) or DEFAULT.search(text):
-            return False
-    if _CLOSED.search(end) or not (code := CODE.search(text)):
-        return not _CLOSED.search(end) and (listing or (text[0].islower() and len(before) > 30))
-    split_skill = skills_called(f"{end} {text[: min(code.start(), 40)]}")
-    return bool(listing or split_skill or (text[0].islower() and len(before) > 30) or _ends_in_skill(before))
-
-
-def _ends_in_skill(text: str) -> bool:
-    """DEXTERITY 3D Melee, with the rest of the skill's name on the next line."""
-    return bool(RATED.match(text)) and bool(re.search(r"[\dDd):] [A-Za-z]+$", text[-40:]))
 
 
 def stats_in(text: str) -> Stats | None:
@@ -141,10 +95,10 @@ def _apart(lines: list[Line]) -> list[tuple[Line, Stats | None]]:
     found: list[tuple[Line, Stats | None]] = []
     for line in lines:
         if (stats := stats_in(line.text)) and stats.lead:
-            name, *labelled = _INNER_LABEL.split(stats.lead.strip(" :.,;|(–—-"), maxsplit=1)
+            name, *labelled = statements(stats.lead.strip(" :.,;|(–—-")) or [""]
             named = not label_of(name) and len(restored(name)) <= 200
             found.append((Line(line.number, f"Name: {name}" if named else name, fresh=line.fresh), None))
-            found += [(Line(line.number, text), None) for text in labelled[-1:]]
+            found += [(Line(line.number, text), None) for text in labelled]
             line = Line(line.number, line.text[len(stats.lead) :])
         found.append((line, stats))
     return found
@@ -198,12 +152,12 @@ def _title(lines: list[Line]) -> int | None:
         text = line.text
         if label_of(text) == "name" and not LABEL.fullmatch(text):
             ranked.append((9, place))
-        if not _could_name(line):
+        if not could_name(line):
             titled = False
             continue
         proper = not any(word[0].islower() for word in re.split(r" [–—|-] |[(,]", text)[0].split()[:2])
         apart = line.fresh or line.heading
-        if _GENERAL.search(text) or ": " in text or (line.bullet and not line.fresh):
+        if _GENERAL.search(text) or ": " in text or bool(line.bullet and not line.fresh):
             ranked += [(0, place)] * apart
             titled = False
         elif proper and following and label_of(following.text) == "occupation":

@@ -39,7 +39,7 @@ ATTRIBUTE = rf"(?:{_any(ATTRIBUTE_NAMES)})\b\.?"
 DICE = r"\d{1,4}(?:d6?| d\b)(?: ?\+ ?\d{1,2}(?![\dd])|-[12](?![\w-]))?(?!\w)"
 CODE = pattern(rf"(?<![\w+])(?<!\+ ){DICE}")
 GAP = r"[ :=|(–—-]{0,4}"
-RATED = pattern(rf"(?<![\w+])({ATTRIBUTE}){GAP}({DICE})")
+RATED = pattern(rf"(?<![\w+])({ATTRIBUTE})(?: \({ATTRIBUTE}\))?{GAP}({DICE})")
 LABEL = pattern(
     rf"((?:{_any(LABELS)})(?= ?[:=?]| \||$| [–—-] )"
     rf"|(?:{_any(word for word, label in LABELS.items() if label in FIGURES)})(?= \d))"
@@ -47,7 +47,7 @@ LABEL = pattern(
 )
 DEFAULT = pattern(
     r"\b(?:all|every)(?: (?:other|remaining|stats?|attributes?|others|skills|and|&|are|is|at)){0,6}"
-    rf":? ({DICE})(?! damage)(?:[, ]{{0,2}}(?:except|but|save)(?: for)?:?)?"
+    rf":? ({DICE})(?! (?!except|but|save)(?-i:[a-z]))(?:[, ]{{0,2}}(?:except|but|save)(?: for)?:?)?"
     rf"|(?:everything(?: else)?:? (?:is |at )?({DICE})|({CODE.pattern})"
     r"(?: in (?:everything|all \w+)| across the board| everywhere|(?=,? except(?! (?:when|if|in|on)\b))))"
     r"(?:,? except(?: for)?:?)?"
@@ -90,6 +90,11 @@ def ware_called(name: str) -> str | None:
     return (
         _WARES.get(word) or _WARES.get(word.removesuffix("s")) or _WARES.get(word.replace("knives", "knife"))
     )
+
+
+def is_sentence(text: str) -> bool:
+    """Outside brackets, it has a word that no name of a thing would."""
+    return bool(re.search(r"(?i)^[^(,]{0,200}\b(is|are|was|has|have|will|he|she|they)\b", text))
 
 
 def capital(name: str) -> str:

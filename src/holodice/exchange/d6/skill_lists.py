@@ -38,6 +38,7 @@ class SkillLists:
         self.record = record
         self.attribute: str | None = None  # The one that the skills being read stand under.
         self.default: int | None = None  # All stats are 2D except...
+        self.bracketed = False  # The last skill was written like Dodge (4D).
 
     def read(self, text: str, armed: bool = False) -> None:
         """Gear may be among them, and so may prose. If `armed`, Blaster (4D) is a gun."""
@@ -68,13 +69,17 @@ class SkillLists:
                 self.record.rest.append(words)  # Blaster KNOWLEDGE 2D, from a form left blank.
                 name = last
             known = _attribute(name) or home_of(_MARK.sub("", name)[:80]) is not None
-            if entry[3] and ware_called(name) and (armed or not self.attribute):
+            if entry[3] and ware_called(name) and (armed or not known or self._has(name)):
                 break
             tail = text[entry.end() : entry.end() + 80].strip(" .|)")
-            if not known and (entry[3] or not _could_be_skill(name) or (tail and not CODE.search(tail))):
+            if not known and (
+                (entry[3] and (armed or not self.bracketed))
+                or not _could_be_skill(name)
+                or (tail and not CODE.search(tail))
+            ):
                 break
             self._entry(name, read_code(entry[2] or entry[3]), entry[4], entry[0])
-            end = entry.end()
+            end, self.bracketed = entry.end(), bool(entry[3])
         if end and text[end:].strip(" .|)*–—-:/"):
             self.record.rest.append(text)
         return bool(end) or not text
@@ -101,6 +106,9 @@ class SkillLists:
             if taken != pieces:
                 record.rest.append(whole.strip(" |–—-"))
             self.attribute = outer
+
+    def _has(self, name: str) -> bool:
+        return any(skills_called(skill.name) == skills_called(name) for skill in self.record.skills)
 
     def _add(self, skill: Skill) -> None:
         if len(self.record.skills) >= MOST_SKILLS:

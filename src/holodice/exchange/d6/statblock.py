@@ -7,8 +7,20 @@ from holodice.engine.words import brief, read_number
 from holodice.exchange import markup
 from holodice.exchange.d6 import kit, layout
 from holodice.exchange.d6.arrival import D6Record
-from holodice.exchange.d6.lingo import ATTRIBUTE, CODE, DICE, FIGURES, GAP, LABEL, LABELS, label_of, pattern
+from holodice.exchange.d6.lingo import (
+    ATTRIBUTE,
+    CODE,
+    DICE,
+    FIGURES,
+    GAP,
+    LABEL,
+    LABELS,
+    is_sentence,
+    label_of,
+    pattern,
+)
 from holodice.exchange.d6.skill_lists import UNDER, SkillLists, only_skills
+from holodice.exchange.d6.wrapping import unwrap
 from holodice.exchange.markup import Line, restored, top_level
 from holodice.exchange.records import LONGEST_PASTE, Batch, at
 from holodice.exchange.roster import number
@@ -20,20 +32,22 @@ from holodice.systems.d6.sheet import NPC
 
 _RANGE = pattern(rf"{ATTRIBUTE}{GAP}{DICE} ?(?:/|[–-]|to) ?{DICE}")
 _NO_CODE = pattern(rf"({ATTRIBUTE})[ :=]{{1,3}}(?!{DICE})(\d\S{{0,8}}|\Sd(?:\+\d)?)(?=$|[,;]| [a-z]{{3}})")
-_NEXT_LABEL = r"(?:(?<=[\d).,;|]) |(?<=\dd) |(?<=[a-z])(?<!force)(?<!alien) (?=(?-i:[A-Z])[\w ]{2,20}:))"
-_NEXT_LABEL += rf"(?={LABEL.pattern}.)"
 _FIGURE = pattern(r"(\d[\d,]*+(?:[. ]\d{3}\b)*+)(?: ?(?:credits|cr)\b)?[.,;| ]*+(?![\d/(–+-])")
 
 
 def read(text: str) -> Batch | None:
     if len(text) > LONGEST_PASTE:
         raise Refused(f"Stat blocks can run to {LONGEST_PASTE:,} characters at a time; split them up.")
+    # Cells copied from a table have a tab in place of the colon.
+    text = re.sub(
+        r"(?m)^([\w ]{1,30})\t", lambda cell: cell[1] + ":" * (cell[1].lower() in LABELS) + "\t", text
+    )
     records = []
-    for block in layout.blocks(layout.unwrap(list(markup.lines(text)))):
+    for block in layout.blocks(unwrap(list(markup.lines(text)))):
         reader = Reader(D6Record(where=f"Line {block.start}"))
         if block.title:
             label = LABEL.match(block.title.text)
-            name, *more = top_level(block.title.text[label.end() if label else 0 :], _NEXT_LABEL) or [""]
+            name, *more = layout.statements(block.title.text[label.end() if label else 0 :]) or [""]
             reader.title(name)
             block.lines[:0] = [Line(block.title.number, text) for text in more]
         for line in block.lines:
@@ -57,6 +71,7 @@ class Reader:
         self.lists = SkillLists(record)
         self.texts: dict[str, list[str]] = {"about": [], "notes": []}
         self.filled = False  # The section has something in it.
+        self.inline = False  # The gear began on its label's line, so Rank: Major below it is no item.
         self.figured = False  # Past the figures, where a short stat block lists gear.
 
     def title(self, text: str) -> None:
@@ -80,7 +95,7 @@ class Reader:
         elif line.heading and not label and self.section in ("skills", "gear") and not re.search(r"\d", text):
             self.section = "skills" if UNDER.match(text) else "gear" if kit.is_gear(text) else "prose"
         wordy = label in ("prose", "about", "notes", "look") or (not label and self.section == "prose")
-        for statement in [text] if wordy else top_level(text, _NEXT_LABEL):
+        for statement in [text] if wordy else layout.statements(text):
             self.statement(statement)
         if stats and 1 < len(stats.attributes) == len(CODE.findall(text)):
             self.lists.attribute = None
@@ -89,6 +104,10 @@ class Reader:
         found = LABEL.match(text)
         if found and not (self.section == "abilities" and kit.natural(text)):
             self.labelled(found[1], text[found.end() :], text)
+        elif self.section == "gear" and (
+            is_sentence(text) or (self.inline and re.match(r"[\w ]{1,25}: \D*$", text))
+        ):
+            self.record.rest.append(text)
         elif self.section == "gear":
             self.filled = True
             kit.read_gear(self.record, text)
@@ -110,7 +129,7 @@ class Reader:
                 self.section, self.figured = "skills", False
             self.lists.read(value)
         elif label == "gear":
-            self.section, self.filled = label, bool(value)
+            self.section, self.filled, self.inline = label, bool(value), bool(value)
             unnamed = re.match(rf"(?i)[+-]\d|{DICE}|str ?\+", value)
             kit.read_gear(record, f"{word} ({value.rstrip('.')})" if unnamed else value)
         elif label in ("abilities", "prose"):

@@ -1,0 +1,134 @@
+"""Putting back together the lines that a page's edge broke."""
+
+import re
+
+from holodice.engine.names import bare
+from holodice.exchange.d6.layout import could_name, starts_afresh
+from holodice.exchange.d6.lingo import (
+    ATTRIBUTE_NAMES,
+    CODE,
+    DEFAULT,
+    LABEL,
+    LABELS,
+    RATED,
+    home_of,
+    is_sentence,
+    label_of,
+    pattern,
+    skills_called,
+)
+from holodice.exchange.markup import Line
+from holodice.systems.d6.editing import FIELDS
+
+_BACKWARD = pattern(rf"({CODE.pattern}) ([a-z][a-z /.]{{1,40}})")
+_ENDS_IN_CODE = pattern(rf"{CODE.pattern}$")
+_LAST_PIECE = pattern(rf".*(?:{CODE.pattern}|[,;(—–|]| - )|")
+_MID_PHRASE = re.compile(r" (?:an?|the|of|his|her|their|its|to|at|with|ha(?:s|d|ve))$")
+_OPEN = pattern(r"(?:[,/&+]|\w-|\b(?:and|all|stats|are))$")
+_NUMBER_DUE = pattern(r"\b(?:points|move|credits|cp|size):?$")
+
+
+class Run:
+    """The lines gathered so far, and what they leave open."""
+
+    def __init__(self, line: Line, before: "Run | None") -> None:
+        self.lines: list[Line] = []
+        self.label = label_of(line.text)
+        self.end, self.depth, self.listing, self.coded = "", 0, False, False
+        # Under a bare Equipment heading, each line is an item.
+        follows = before and before.column and not before.listing and not starts_afresh(line.text)
+        self.column: bool = bool(follows or (self.label == "gear" and LABEL.fullmatch(line.text)))
+        self.add(line)
+
+    def add(self, line: Line) -> None:
+        self.lines.append(line)
+        self.end = f"{self.end} {line.text}"[-80:].strip()
+        self.depth = max(self.depth + line.text.count("(") - line.text.count(")"), 0)
+        self.listing = self.listing or "," in re.sub(r"\([^()]*+\)", "", line.text)
+        self.coded = self.coded or bool(CODE.search(line.text))
+
+    def takes(self, line: Line, following: Line | None) -> bool:
+        text, end = line.text, self.end
+        at_code = bool(_ENDS_IN_CODE.search(end))
+        if line.bullet[:1].isdigit() and not line.fresh and _NUMBER_DUE.search(end):
+            line.text = line.bullet + text  # It only looked like a numbered list.
+            return True
+        if CODE.match(text) and not line.bullet and not at_code:
+            return bool(_OPEN.search(end) or end.endswith(":")) or not DEFAULT.match(text)
+        if line.fresh or line.bullet or line.heading:
+            return False
+        if self._splits_label(text) or re.search(r"\d (?i:credits?\b(?!:| \d))", f"{end[-1:]} {text[:12]}"):
+            return True
+        if starts_afresh(text):
+            return bool((self.depth and text[0].islower()) or (_MID_PHRASE.search(end) and RATED.match(text)))
+        if self.depth or _OPEN.search(end) or re.match(r"\+ ?\d|/|\((?![AaSs]\))|except\b|damage\b", text):
+            return True
+        if self._splits_skill(text):
+            return True
+        if end.endswith(":"):
+            return not self.column and bool(re.match(r"(?i)\d|str\b", text) or self.coded)
+        if at_code or end[-1] in ".!?)":
+            return False
+        if text[0].islower():
+            if end[-1].isdigit():
+                return bool(re.search(r"(?:, |\+)\d+$", end))
+            if self.column or self.lines[0].bullet:
+                return self.listing or bool(self.lines[0].bullet)
+            return self.listing or self.coded or len(end) > 30 or self.label not in ("", "name", *FIELDS)
+        if text[0].isdigit() and _NUMBER_DUE.search(end):
+            return True
+        heads = following and (RATED.match(following.text) or label_of(following.text) == "occupation")
+        if (heads and could_name(line)) or DEFAULT.search(text):
+            return False
+        more = re.match(r"[^:]*?(?:[,(]|\dD|\.$)", text[:200]) and not is_sentence(text)
+        return bool(more) and self.listing and not end[-1].isdigit() and (self.coded or bool(self.label))
+
+    def _splits_label(self, text: str) -> bool:
+        before, after = self.end.lower().split()[-2:], re.split("[:?]", text[:40].lower())[0].split()[:2]
+        words = ([*before[-i:], *after[:j]] for i in (1, 2) for j in (1, 2))
+        return not self.column and bool(after) and any(" ".join(each) in LABELS for each in words)
+
+    def _splits_skill(self, text: str) -> bool:
+        piece = _LAST_PIECE.sub("", self.end, count=1).strip(" :" if not self.end.endswith(":") else " ")
+        if not piece or not (code := CODE.search(text, 0, 80)) or self.column or label_of(piece):
+            return False
+        if ":" in piece:
+            return home_of(piece) is not None
+        return bool(skills_called(f"{piece} {text[: code.start()]}".strip()))
+
+
+def unwrap(lines: list[Line]) -> list[Line]:
+    runs: list[Run] = []
+    for line in lines:
+        line.text = _turned(line.text)
+    for line, following in zip(lines, [*lines[1:], None], strict=False):
+        if runs and runs[-1].takes(line, following):
+            runs[-1].add(line)
+        else:
+            runs.append(Run(line, runs[-1] if runs else None))
+    for run in runs:
+        if len(run.lines) > 1:
+            run.lines[0].text = _joined(run.lines)
+    return [run.lines[0] for run in runs]
+
+
+def _joined(lines: list[Line]) -> str:
+    if len(lines) == 2:  # A table with the attributes across the top.
+        names, codes = re.findall(r"[^\s|]+", lines[0].text), CODE.findall(lines[1].text)
+        if len(names) == len(codes) > 1 and all(bare(name[:30]) in ATTRIBUTE_NAMES for name in names):
+            return ", ".join(f"{name} {code}" for name, code in zip(names, codes, strict=True))
+    text = "\n".join(line.text for line in lines)
+    text = re.sub(r"(?<=[a-z]{2})(?<![Hh]old)(?<!ibro)(?<!orce)-\n(?=[a-z])", "", text)
+    return re.sub(r"(?<=\w[/-])\n", "", text).replace("\n", " ")
+
+
+def _turned(text: str) -> str:
+    """3D Dexterity, 4D Blaster, the usual way round."""
+    start = found.end() if (found := LABEL.match(text)) else 0
+    if not CODE.match(text, start):
+        return text
+    pairs = [_BACKWARD.fullmatch(piece.strip()) for piece in re.split("[,;]", text[start:].rstrip(",;"))]
+    turned = [(pair[2].rstrip("."), pair[1]) for pair in pairs if pair]
+    if len(turned) < len(pairs) or not any(bare(n) in ATTRIBUTE_NAMES or skills_called(n) for n, _ in turned):
+        return text
+    return text[:start] + ", ".join(f"{name} {code}" for name, code in turned)

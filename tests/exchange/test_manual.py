@@ -1,0 +1,14 @@
+import re
+from pathlib import Path
+
+from tests.exchange.helpers import imported, sheets
+
+PAGE = (Path(__file__).parents[2] / "docs" / "importing.md").read_text(encoding="utf-8")
+_, BLOCKS, CHARACTER, SCRIPT = re.findall(r"```\w*\n(.*?)```", PAGE, re.DOTALL)
+
+
+def test_the_examples_work(capsys):
+    assert list(sheets(imported("d6", BLOCKS))) == ["Bex Tal", "Gate guards"]
+    assert sheets(imported("stell", CHARACTER))["Kira Sol"].fate == 1
+    exec(SCRIPT, {})
+    assert "Blasters 4D" in capsys.readouterr().out
