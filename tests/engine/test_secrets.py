@@ -134,3 +134,10 @@ def test_the_comparison_notices_what_is_no_secret(system):
     twins = [twin(system, 0, lines) for lines in (["add Zed {npc}"], [])]
     with pytest.raises(AssertionError):
         check_alike(twins, players(twins[0])[0])
+
+
+@pytest.mark.parametrize("system", ["stell", "d6"])
+def test_numbering_does_not_skip_hidden_npcs(system):
+    hidden = ["add Mook {npc} count=2 hidden=yes"]
+    twins = [twin(system, 0, [*lines, "add Mook {npc} count=2"]) for lines in (hidden, [])]
+    check_alike(twins, players(twins[0])[0])

@@ -6,7 +6,7 @@ from collections.abc import Mapping
 from typing import Annotated, Any
 
 from holodice.engine.commands import Arg, Command, Given
-from holodice.engine.names import plain, read_name
+from holodice.engine.names import by_name, plain, read_name
 from holodice.engine.play import Play
 from holodice.engine.rounds import ALL, from_turn, give_turn
 from holodice.engine.seats import UNSEEN, Eye
@@ -30,6 +30,18 @@ def numbered(name: str, count: int, taken: set[str]) -> list[str]:
 
 def taken_names(eye: Eye[Any]) -> set[str]:
     return {plain(character.name) for character in eye.state.characters.values()}
+
+
+def next_names(play: Play[Any], name: str, count: int, hidden: bool) -> list[str]:
+    """Numbers for newcomers. Hidden NPCs give theirs up to visible ones, since a gap would betray them."""
+    cast = play.state.characters.values()
+    names = numbered(name, count, {plain(c.name) for c in cast if hidden or not c.hidden})
+    wanted = set(map(plain, names))
+    displaced = [c for c in cast if plain(c.name) in wanted]
+    for npc, new in zip(displaced, numbered(name, len(displaced), taken_names(play) | wanted), strict=True):
+        play.whisper(f"The hidden {npc.name} is now {new}.")
+        npc.name = new
+    return names
 
 
 def claim_name(play: Play[Any], text: str, owner: int = 0) -> str:
@@ -62,15 +74,18 @@ def enter(play: Play[Any], character: Character, name: str) -> None:
 def announce(play: Play[Any], characters: list[Any]) -> None:
     def wording(eye: Eye[Any]) -> Line | None:
         names = [c.name + " (hidden)" * c.hidden for c in characters if eye.sees(c)]
-        return Line(f"{listed(names)} {'joins' if len(names) == 1 else 'join'} the table.") if names else None
+        return (
+            Line(f"{listed(names)} {'joins' if len(names) == 1 else 'join'} the table.", "quiet")
+            if names
+            else None
+        )
 
     play.tell(wording)
 
 
 def leave(play: Play[Any], character: Character) -> None:
-    if play.rolls_of(character):
-        play.whisper(f"{character.name}'s open rolls are dropped.")
-        play.state.rolls = [roll for roll in play.state.rolls if character.id not in roll.party()]
+    while rolls := play.rolls_of(character):
+        rolls[0].lose(play, character.id)
     if play.state.turn == character.id:
         give_turn(play, from_turn(play)[1:])
     del play.state.characters[character.id]
@@ -101,7 +116,7 @@ class Add(Command):
         self.shape(play, pattern)
         names = [self.name]
         if self.count or (self.like and plain(self.name) in taken_names(play)):
-            names = numbered(read_name(self.name), self.count or 1, taken_names(play))
+            names = next_names(play, read_name(self.name), self.count or 1, self.hidden)
         added = [copy.deepcopy(pattern) for _ in names]
         for character, name in zip(added, names, strict=True):
             enter(play, character, name)
@@ -129,7 +144,7 @@ def need_room(play: Play[Any]) -> None:
 
 def _fields(eye: Eye[Any], given: Given) -> Mapping[str, str]:
     own = eye.system.fields(given["name"]) if "name" in given else {}
-    return {**own, **{key: key for key in SHARED_FIELDS if key != "name"}}
+    return {**own, **by_name(SHARED_FIELDS)}
 
 
 class Set(Command):
@@ -151,6 +166,8 @@ class Set(Command):
             play.system.write(play, character, own)
             changes = [_change(key, before[key], play.system.read(character, key)) for key in own]
             play.note(f"{character.name}: {'; '.join(changes)}.", character)
+        if "name" in self.fields:
+            Rename(character, self.fields["name"]).run(play)
         if "about" in self.fields:
             character.about = read_text(self.fields["about"], "a description")
             play.note(f"{character.name}'s description is changed.", character)
@@ -213,8 +230,8 @@ class Remove(Command):
     name: Annotated[Character, Arg("Who leaves.")]
 
     def run(self, play: Play[Any]) -> None:
-        play.say(f"{self.name.name} leaves the table.", self.name, tone="quiet")
         leave(play, self.name)
+        play.say(f"{self.name.name} leaves the table.", self.name, tone="quiet")
 
 
 def group_of(name: str) -> str:

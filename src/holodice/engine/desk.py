@@ -76,13 +76,15 @@ def preparation(eye: Eye[Any]) -> Page:
     return Page("Cast", sections, searchable=True)
 
 
-_NO_ENCOUNTERS = "Add NPCs, then save them as an encounter. One click brings them back, as often as you like."
+_NO_ENCOUNTERS = (
+    "Add NPCs, hidden if players are watching, and save them as an encounter. One click deploys it."
+)
 
 
 def _encounter(eye: Eye[Any], name: str, npcs: list[Any]) -> Row:
     sizes = Counter(group_of(npc.name) for npc in npcs)
     offers = [
-        offer(eye, "Deploy", Deploy, name, with_={"hidden": "no"}, style="primary"),
+        offer(eye, "Deploy", Deploy, name, style="primary"),
         offer(eye, "Deploy hidden", Deploy, name, with_={"hidden": "yes"}),
         _discard(eye, name),
     ]

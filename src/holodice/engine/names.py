@@ -57,10 +57,12 @@ def candidates(text: str, known: Mapping[str, T], prefix: bool = True) -> dict[s
 def closest(text: str, names: Iterable[str], cutoff: int = 70) -> str | None:
     from rapidfuzz import fuzz, process  # Only a mistake pays for this import.
 
-    best = process.extractOne(
-        text[:120], list(names), scorer=fuzz.WRatio, processor=plain, score_cutoff=cutoff
-    )
-    return best[0] if best else None
+    known = list(names)
+    # A slip in the whole name is likelier than a part of a longer one, such as "pistol".
+    for scorer in (fuzz.ratio, fuzz.WRatio):
+        if best := process.extractOne(text[:120], known, scorer=scorer, processor=plain, score_cutoff=cutoff):
+            return best[0]
+    return None
 
 
 def find(text: str, known: Mapping[str, T], what: str, prefix: bool = True) -> T:

@@ -84,6 +84,7 @@ class Reader:
         self.params = command.params()
         self.extras = next((p for p in self.params.values() if p.kind == "fields"), None)
         self.given: dict[str, Any] = {}
+        self.by_place = False  # Once `set Kira` has said who, `name=` is a field like any other.
 
     def read(self, text: str) -> Command:
         self.fill(text)
@@ -94,7 +95,8 @@ class Reader:
 
     def fill(self, text: str) -> None:
         loose, pairs = self.sort(text)
-        named = {pair.key.lower() for pair in pairs}
+        self.by_place = bool(loose and self.extras)
+        named = {pair.key.lower() for pair in pairs if self.declared(pair.key)}
         slots = [p for p in self.params.values() if p.positional and p.name not in named]
         # In declared order, since a field's choices can depend on an earlier one.
         for param in self.params.values():
@@ -103,7 +105,7 @@ class Reader:
                 self.take(param, self.phrase(param, loose, later))
                 while param.many and loose:
                     self.take(param, self.phrase(param, loose, []))
-            for pair in pairs if param is not self.extras else ():
+            for pair in pairs if self.declared(param.name) else ():
                 if pair.key.lower() == param.name:
                     self.take(param, pair.text)
         before = [word.text for word in loose]
@@ -126,7 +128,8 @@ class Reader:
             before = pair.more
 
     def declared(self, key: str) -> bool:
-        return self.params.get(key.lower(), self.extras) is not self.extras
+        param = self.params.get(key.lower())
+        return bool(param and param is not self.extras and not (self.by_place and param.positional))
 
     def sort(self, text: str) -> tuple[list[Word], list[Pair]]:
         """Positional words, and KEY=VALUE pairs."""

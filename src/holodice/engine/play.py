@@ -88,11 +88,10 @@ class Play(Eye[S]):
         if len(rolls) > MOST_ROLLS_EACH:
             raise Refused(f"{character.name} is in {MOST_ROLLS_EACH} open rolls; the GM must accept some.")
         for roll in rolls:
-            if self.gm:
-                roll.move_on(self, character.id)
-            else:
-                roll.waive(self, character.id)
-            self.advance(roll)
+            give_up = roll.move_on if self.gm else roll.waive
+            # Letting one throw stand can lead to another of theirs, as a failed parry leads to resistance.
+            while give_up(self, character.id) and not self.advance(roll):
+                pass
 
     def accept_all(self) -> None:
         while self.state.rolls:

@@ -2,25 +2,33 @@
 
 import copy
 from collections import Counter
+from collections.abc import Callable
+from itertools import takewhile
 from typing import Annotated, Any
 
-from holodice.engine.cast import MOST_CHARACTERS, announce, enter, group_of, leave, numbered, taken_names
+from holodice.engine.cast import MOST_CHARACTERS, announce, enter, group_of, leave, next_names, taken_names
 from holodice.engine.commands import Arg, Command, Given
 from holodice.engine.names import plain, read_name
+from holodice.engine.offers import offer
 from holodice.engine.parsing import parse
 from holodice.engine.play import Play
+from holodice.engine.rounds import from_turn
 from holodice.engine.seats import Eye
 from holodice.engine.state import Character
+from holodice.engine.views import Field, Offer
 from holodice.engine.words import counted, listed, quote, split
 from holodice.refusal import Refused
+
+
+def need_shelf_room(play: Play[Any], count: int) -> None:
+    if len(play.state.library) + sum(map(len, play.state.encounters.values())) + count > MOST_CHARACTERS:
+        raise Refused(f"The library and encounters hold {MOST_CHARACTERS} NPCs in all; discard some first.")
 
 
 def _shelved(play: Play[Any], character: Character) -> Any:
     if character.is_player:
         raise Refused(f"{character.name} is a player's character; only NPCs are kept for later.")
-    state = play.state
-    if len(state.library) + sum(map(len, state.encounters.values())) >= MOST_CHARACTERS:
-        raise Refused(f"The library and encounters hold {MOST_CHARACTERS} NPCs in all; discard some first.")
+    need_shelf_room(play, 1)
     kept = copy.deepcopy(character)
     kept.id = 0
     play.system.freshen(kept)
@@ -50,6 +58,19 @@ def groups(eye: Eye[Any], given: Given) -> list[str]:
     """The names that several standing NPCs share."""
     sizes = Counter(group_of(c.name) for c in eye.own() if not c.is_player and not c.down)
     return [name for name, size in sizes.items() if size > 1]
+
+
+def members(eye: Eye[Any], group: str) -> list[Any]:
+    return [c for c in eye.cast() if group_of(c.name) == group and not c.is_player and not c.down]
+
+
+def together(eye: Eye[Any], npc: Character, ask: Field, able: Callable[[Any], bool]) -> list[Offer]:
+    """An offer for this NPC's whole group to attack, if all of them are able."""
+    group = group_of(npc.name)
+    npcs = members(eye, group) if eye.gm and eye.state.round and not npc.is_player else []
+    if len(npcs) < 2 or not all(map(able, npcs)):
+        return []
+    return [offer(eye, f"All {len(npcs)} attack", Each, group, "attack", ask=[ask], hint=Each.help())]
 
 
 class Keep(Command):
@@ -97,16 +118,14 @@ class Deploy(Command):
     topic = "Preparation"
 
     encounter: Annotated[str, Arg("Which encounter.", _encounters)]
-    hidden: Annotated[bool | None, Arg("Hide or show them all. By default each comes as prepared.")] = None
+    hidden: Annotated[bool, Arg("Keep them from the players until revealed.")] = False
 
     def run(self, play: Play[Any]) -> None:
         npcs = copy.deepcopy(play.state.encounters[self.encounter])
         for npc in npcs:
-            taken = taken_names(play)
-            npc.hidden = npc.hidden if self.hidden is None else self.hidden
-            enter(
-                play, npc, numbered(group_of(npc.name), 1, taken)[0] if plain(npc.name) in taken else npc.name
-            )
+            npc.hidden = self.hidden
+            clash = plain(npc.name) in taken_names(play)
+            enter(play, npc, next_names(play, group_of(npc.name), 1, npc.hidden)[0] if clash else npc.name)
         announce(play, npcs)
 
 
@@ -125,13 +144,13 @@ class Discard(Command):
 
 
 class Sweep(Command):
-    """Take every fallen NPC off the table."""
+    """Take every fallen NPC off the table, except any that an open roll still concerns."""
 
     gm = True
     topic = "Preparation"
 
     def run(self, play: Play[Any]) -> None:
-        dismiss(play, [c for c in play.cast() if c.down and not c.is_player])
+        dismiss(play, [c for c in play.cast() if c.down and not c.is_player and not play.rolls_of(c)])
 
 
 def dismiss(play: Play[Any], npcs: list[Any]) -> None:
@@ -157,6 +176,9 @@ class Each(Command):
         command = play.system.commands.get(verb.text.lower())
         if not command or next(iter(command.params().values()), None) is None or command is Each:
             raise Refused(f"A group cannot {verb.text[:20]}; give a command that starts with a character.")
-        for npc in play.cast():
-            if group_of(npc.name) == self.group and not npc.is_player and not npc.down:
-                parse(play, f"{verb.text} {quote(npc.name)} {self.command[verb.end :]}").run(play)
+        npcs = members(play, self.group)
+        for npc in npcs:
+            parse(play, f"{verb.text} {quote(npc.name)} {self.command[verb.end :]}").run(play)
+        # The group has had its turn, so one `next` should pass them all.
+        for npc in takewhile(npcs.__contains__, (c for c in from_turn(play) if not c.down)):
+            play.state.turn = npc.id

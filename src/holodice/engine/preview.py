@@ -6,11 +6,13 @@ from typing import Any
 
 from msgspec import Struct
 
+from holodice.dice import Dice
 from holodice.engine.journal import Moment
 from holodice.engine.parsing import expand, parse
 from holodice.engine.play import Play
 from holodice.engine.rounds import Redo, Undo
 from holodice.engine.seats import Seat
+from holodice.engine.state import Character
 from holodice.refusal import Refused
 
 
@@ -33,6 +35,27 @@ def _scratch(now: Moment, seat: Seat) -> Play[Any]:
     return Play(now.system, now.copy(), seat, _no_dice, dict(now.head.serials))
 
 
+class _Rehearsal(Play[Any]):
+    def move_on(self, character: Character) -> None:
+        pass
+
+
+def checked_first(now: Moment, seat: Seat, line: str, dice: Dice) -> Dice:
+    """Dice for while a command is set up. Moving on can throw some, which a refusal would then discard."""
+    rehearsed = False
+
+    def throw(sides: int) -> int:
+        nonlocal rehearsed
+        if not rehearsed and now.state.rolls:
+            play = _Rehearsal(now.system, now.copy(), seat, _no_dice, dict(now.head.serials))
+            with suppress(_NeedsDice):
+                parse(play, line).run(play)
+        rehearsed = True
+        return dice(sides)
+
+    return throw
+
+
 def odds(now: Moment, seat: Seat, line: str) -> dict[str, Fraction]:
     """Commands only set a roll up, so its odds come from the same pools and modifiers that play would use."""
     play = _scratch(now, seat)
@@ -47,9 +70,12 @@ def odds(now: Moment, seat: Seat, line: str) -> dict[str, Fraction]:
             "That depends on dice that are still to be rolled; accept the open roll first."
         ) from None
     was = {roll.id: roll for roll in now.state.rolls}
-    made = [roll for roll in play.state.rolls if not roll.id] or [
-        roll for roll in play.state.rolls if roll != was[roll.id]
-    ]
+    changed = [roll for roll in play.state.rolls if roll.id and roll != was[roll.id]]
+    # Moving on also touches a character's older rolls, but the one that was waited for is the one meant.
+    answered = [roll for roll in changed if was[roll.id].owing(now.state) or was[roll.id].called()]
+    made = [roll for roll in play.state.rolls if not roll.id] or answered or changed
+    if len(made) > 1 and not made[0].id:
+        raise Refused(f"{command.verb()} makes several rolls; ask for the odds of one character's.")
     if not made:
         raise Refused(f"{command.verb()} makes no roll here, so it has no odds; try an attack or a check.")
     return play.system.odds(play, made[-1])

@@ -11,6 +11,7 @@ from holodice.engine.journal import Entry, Head, Moment, Step, flatten
 from holodice.engine.offers import stamp_key
 from holodice.engine.parsing import expand, parse, permit
 from holodice.engine.play import Play
+from holodice.engine.preview import checked_first
 from holodice.engine.rounds import Redo, Undo
 from holodice.engine.seats import Eye, Seat
 from holodice.engine.state import Roll
@@ -31,6 +32,7 @@ def step(
     if isinstance(order, str):
         line = expand(play, order)
         command = parse(play, line)
+        play.dice = checked_first(now, seat, line, dice)
     else:
         permit(play, type(order))
         line, command = order.verb(), order
@@ -42,6 +44,7 @@ def step(
         return _reverse(now, past, entry, isinstance(command, Undo))
 
     command.run(play)
+    play.dice = dice
     play.settle()
     touched = _tell_open_rolls(play, now.state)
     plain = flatten(play.state)

@@ -88,7 +88,12 @@ def _player_offers(eye: Eye[Any], turn: Any) -> list[Offer]:
         return []
     if not eye.own():
         return [offer(eye, "Make a character", Join, ask=[field(Join, "name")], style="primary")]
-    return [*[offer(eye, "End my turn", Next)] * bool(turn and eye.controls(turn)), _free_roll(eye)]
+    if not (turn and eye.controls(turn)):
+        return [_free_roll(eye)]
+    return [
+        offer(eye, "End my turn", Next, style="primary" if card(eye, turn).acted else ""),
+        _free_roll(eye),
+    ]
 
 
 def _free_roll(eye: Eye[Any]) -> Offer:
@@ -98,21 +103,25 @@ def _free_roll(eye: Eye[Any]) -> Offer:
 
 def _gm_offers(eye: Eye[Any]) -> list[Offer]:
     state, system = eye.state, eye.system
-    offers = []
-    if state.rolls:
-        hint = "Settles every open roll, and rolls plain defenses for whoever owes one."
-        offers.append(offer(eye, "Accept all", Accept, ALL, hint=hint))
-    owed = any(roll.owing(state) for roll in state.rolls)
-    # Accepting an open roll could fell whoever is next, and the round cannot end on an owed defense.
-    if state.round and not owed:
-        more = any(system.takes_turn(state, c) for c in from_turn(eye)[1:])
-        offers += [offer(eye, "Next turn", Next, style="primary")] * more
-        offers.append(offer(eye, "Next round", Round, style="" if more else "primary"))
-        offers.append(offer(eye, "End fight", End))
-    elif not owed:
-        offers += [offer(eye, "Start fight", Start, style="primary")] * bool(state.characters)
-        offers += [offer(eye, "Next round", Round)] * (system.counts_rounds(state) and not state.rolls)
-    narrate = offer(
-        eye, "Narrate", Narrate, ask=[field(Narrate, "text", "What happens"), field(Narrate, "secret")]
-    )
-    return [*offers, *system.offers(eye), narrate, _free_roll(eye)]
+    # The round cannot end on a defense that is still owed.
+    free = not any(roll.owing(state) for roll in state.rolls)
+    more = any(system.takes_turn(state, c) for c in from_turn(eye)[1:])
+    hint = "Settles every open roll, and rolls plain defenses for whoever owes one."
+    story = [field(Narrate, "text", "What happens"), field(Narrate, "secret")]
+    ahead = [
+        (not state.round and state.characters and free, offer(eye, "Start fight", Start, style="primary")),
+        (more and free, offer(eye, "Next turn", Next, style="primary")),
+        (state.round and free, offer(eye, "Next round", Round, style="" if more else "primary")),
+        (
+            not state.round and not state.rolls and system.counts_rounds(state),
+            offer(eye, "Next round", Round),
+        ),
+        (state.rolls, offer(eye, "Accept all", Accept, ALL, hint=hint)),
+    ]
+    return [
+        *(made for possible, made in ahead if possible),
+        *system.offers(eye),
+        offer(eye, "Narrate", Narrate, ask=story),
+        _free_roll(eye),
+        *[offer(eye, "End fight", End)] * bool(state.round and free),
+    ]

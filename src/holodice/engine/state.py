@@ -49,9 +49,19 @@ class Roll(Struct, kw_only=True):
         """Give up one character's options on dice already thrown. False if there were none."""
         return False
 
-    def move_on(self, play: "Play[Any]", who: int) -> None:
-        """The GM goes on to this character's next action: accept what they have thrown here."""
+    def move_on(self, play: "Play[Any]", who: int) -> bool:
+        """The GM goes on to this character's next action: accept what they have thrown here, if anything."""
         self.accept(play, who)
+        return True
+
+    def lose(self, play: "Play[Any]", who: int) -> None:
+        """A character leaves. Dice that are down count first; a roll that still waits is dropped."""
+        if self.owing(play.state) or self.called():
+            play.state.rolls = [roll for roll in play.state.rolls if roll is not self]
+            play.whisper("A roll that was still waiting is dropped.")
+            return
+        while not play.advance(self):
+            self.accept(play)
 
     def owing(self, state: Any) -> list[int]:
         """The characters who have yet to defend."""

@@ -5,12 +5,12 @@ from typing import Annotated, Any
 
 from msgspec import Struct
 
-from holodice.engine.cast import MOST_CHARACTERS, announce, enter, group_of, numbered, taken_names
+from holodice.engine.cast import announce, enter, group_of, numbered, taken_names
 from holodice.engine.commands import Arg, Command
 from holodice.engine.journal import Moment
 from holodice.engine.names import plain
 from holodice.engine.play import Play
-from holodice.engine.prep import dismiss
+from holodice.engine.prep import dismiss, need_shelf_room
 from holodice.engine.system import System
 from holodice.engine.words import brief
 from holodice.forecast.staging import find_encounter, tactics_of
@@ -106,10 +106,7 @@ class Tune(Command):
             announce(play, joining)
             return
         kept = state.encounters[self.encounter]
-        if len(state.library) + sum(map(len, state.encounters.values())) + len(joining) > MOST_CHARACTERS:
-            raise Refused(
-                f"The library and encounters hold {MOST_CHARACTERS} NPCs in all; discard some first."
-            )
+        need_shelf_room(play, len(joining))
         names = numbered(group, len(joining), {plain(npc.name) for npc in kept})
         for npc, name in zip(joining, names, strict=True):
             npc.name = name

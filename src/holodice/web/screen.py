@@ -91,14 +91,11 @@ class Screens:
             taken = {who for seat in self.seats for who in seat.characters}
             free = [c.name for c in eye.cast() if c.is_player and c.id not in taken]
             return draw("board.seatless", free, view.offers)
+        # A roll that waits for this player comes before anything else that they could do.
+        lead = not any(roll.offers for roll in view.rolls)
+        cues = {view.turn: "Your turn"}
         return "".join(
-            draw(
-                "board.moves",
-                view.characters[name],
-                offers + view.offers,
-                "Your turn" * (name == view.turn),
-                False,
-            )
+            draw("board.moves", view.characters[name], offers + view.offers, cues.get(name, ""), False, lead)
             for name, offers in view.actions.items()
         )
 

@@ -2,17 +2,18 @@
 
 from typing import Any
 
+from holodice import dice
 from holodice.engine.offers import field, offer
 from holodice.engine.rounds import Accept
 from holodice.engine.views import Card, Meter, Offer, RollView, Tag
 from holodice.engine.words import counted, listed, percent
 from holodice.systems.d6 import odds, pools
 from holodice.systems.d6.catalog import SKILLS
-from holodice.systems.d6.checks import SUCCESS, Trial
+from holodice.systems.d6.checks import SUCCESS, Struggle, Trial
 from holodice.systems.d6.clock import span
 from holodice.systems.d6.codes import DIE, code
-from holodice.systems.d6.combat import BLOCKED, DAMAGE, DEFENSE, DODGE, MISS, NONE, Hit
-from holodice.systems.d6.fighting import Catch, Defend
+from holodice.systems.d6.combat import ANSWERS, BLOCKED, DAMAGE, DEFENSE, DODGE, MISS, NONE, Hit
+from holodice.systems.d6.fighting import Catch, Defend, next_hit
 from holodice.systems.d6.game import D6Eye
 from holodice.systems.d6.rolling import Check, Cp, Judge, Mishap, Total, awaited
 from holodice.systems.d6.sheet import DEAD, INCAPACITATED, MORTAL, WOUNDS, Sheet
@@ -129,7 +130,7 @@ def _points(eye: D6Eye, roll: D6Roll, throw: Throw, sheet: Sheet) -> list[Offer]
         chances = odds.with_points(roll, throw, points)
         best = list(chances)[-1]
         if now[-1].isdigit():
-            buys = f"about +{3.5 * points:g}"
+            buys = _raises(eye, roll, throw, points)
         else:
             goal = "to hit" if now == MISS else _GOALS.get(best, f"to do better than {now}")
             buys = f"{percent(1 - chances.get(now, 0))} {goal}"
@@ -140,9 +141,25 @@ def _points(eye: D6Eye, roll: D6Roll, throw: Throw, sheet: Sheet) -> list[Offer]
         offers.append(
             offer(eye, f"{counted(points, 'point')}: {buys}", Cp, sheet, points, ask=ask, hint=hint)
         )
-        if now not in chances and not now[-1].isdigit() and (len(chances) == 1 or now == MISS):
+        if (
+            len(offers) == 2
+            if now[-1].isdigit()
+            else now not in chances and (len(chances) == 1 or now == MISS)
+        ):
             break
     return offers
+
+
+def _raises(eye: D6Eye, roll: D6Roll, throw: Throw, points: int) -> str:
+    """What points buy where the total itself is somebody else's difficulty."""
+    raised = dice.pool_odds(points, throw.total)
+    if isinstance(roll, Struggle) and eye.knows(eye.state.characters[roll.second.who]):
+        return f"{percent((raised - odds.spread(roll.second)).at_least(1))} to win"
+    if isinstance(roll, Hit) and eye.knows(target := eye.state.characters[roll.targets[0].who]):
+        for skill in roll.defenses(eye, target)[:1]:
+            guard = odds.spread(pools.defense_pool(eye, target, skill)) - ANSWERS[roll.reach][skill]
+            return f"{percent((raised - guard).at_least(1))} to beat {skill}"
+    return f"raise it to {throw.total + points}-{throw.total + 6 * points}"
 
 
 def _unthrown(eye: D6Eye, roll: D6Roll, throw: Throw, sheet: Sheet, view: RollView) -> str:
@@ -152,16 +169,21 @@ def _unthrown(eye: D6Eye, roll: D6Roll, throw: Throw, sheet: Sheet, view: RollVi
             ask = [field(Total, "rolled", f"Total of {code(throw.pips)}", default="")]
             view.offers.append(offer(eye, f"Enter {throw.what}", Total, sheet, ask=ask, style="urgent"))
         view.offers.append(offer(eye, "Let the table roll", Accept, sheet, with_={"roll": roll.id}))
-    dice = f" ({code(throw.pips)})" * eye.knows(sheet)
-    return f"Waiting for {eye.name(sheet) if throw.who else 'the GM'} to roll {throw.what}{dice}."
+    pool = f" ({code(throw.pips)})" * eye.knows(sheet)
+    return f"Waiting for {eye.name(sheet) if throw.who else 'the GM'} to roll {throw.what}{pool}."
 
 
 def _defenses(eye: D6Eye, hit: Hit, view: RollView) -> list[str]:
-    sheets = [eye.state.characters[target.who] for target in hit.undecided()] * (hit.stage == DEFENSE)
+    sheets = [eye.state.characters[target.who] for target in hit.undecided()]
+    ripe = hit.stage == DEFENSE
     for sheet in sheets:
-        view.waiting.append(_waits_for(sheet))
-        first = next(other for other, _ in eye.state.hits_on(sheet) if other.stage == DEFENSE)
-        if eye.controls(sheet) and first is hit:
+        view.waiting += [_waits_for(sheet)] * ripe
+        # The GM's answer for an NPC also accepts the aim, which saves a click.
+        if (
+            eye.controls(sheet)
+            and (ripe or (eye.gm and not sheet.is_player))
+            and next_hit(eye, sheet)[0] is hit
+        ):
             view.offers += _answers(eye, hit, sheet, view)
     if eye.gm and hit.blast and hit.stage < DAMAGE:
         inside = [target.who for target in hit.targets]
@@ -169,11 +191,14 @@ def _defenses(eye: D6Eye, hit: Hit, view: RollView) -> list[str]:
         if latest is hit and (near := [c.name for c in eye.cast() if c.id not in inside and c.wound != DEAD]):
             view.offers.append(offer(eye, "Add to the blast", Catch, ask=[field(Catch, "name", "Who", near)]))
     names = [sheet.name for sheet in sheets if eye.sees(sheet)]
-    return [f"A hit. Waiting for {listed(names)} to defend."] * bool(names)
+    return [f"A hit. Waiting for {listed(names)} to defend."] * bool(names and ripe)
 
 
 def _answers(eye: D6Eye, hit: Hit, sheet: Sheet, view: RollView) -> list[Offer]:
     whose = f"{sheet.name}: " * (len(hit.targets) > 1)
+    ask = [field(Defend, "rolled", "Total from real dice")] * (
+        eye.option("player_dice") == "yes" and not eye.gm
+    )
     offers = []
     for skill in hit.defenses(eye, sheet):
         if late := pools.late_defense(eye, sheet, skill):
@@ -185,7 +210,7 @@ def _answers(eye: D6Eye, hit: Hit, sheet: Sheet, view: RollView) -> list[Offer]:
         hint = throw.pool() + (
             ". It costs your later rolls 1D." * (skill not in sheet.defenses and eye.state.round > 0)
         )
-        offers.append(offer(eye, label, Defend, sheet, skill, hint=hint, style="urgent"))
+        offers.append(offer(eye, label, Defend, sheet, skill, ask=ask, hint=hint, style="urgent"))
     return [*offers, offer(eye, f"{whose}Take the hit", Defend, sheet, NONE)]
 
 

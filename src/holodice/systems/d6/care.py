@@ -58,6 +58,7 @@ def treat(play: D6Play, medic: Sheet, patient: Sheet, stabilizing: bool, medpac:
         patient=patient.id,
         stabilizing=stabilizing,
         medpac=bool(pack),
+        wound=patient.wound,
     )
 
 
@@ -150,8 +151,6 @@ class Rest(Command):
 
 
 def cannot_wait(eye: D6Eye) -> str:
-    if eye.state.round:
-        return "Time cannot be skipped during a fight; finish it with end first."
     dying = [c.name for c in eye.state.characters.values() if c.dying and c.is_player]
     return f"Time cannot be skipped with {listed(dying)} dying; stabilize them, or go on with round." * bool(
         dying

@@ -95,6 +95,7 @@ class Treatment(Trial, kw_only=True):
     patient: int
     stabilizing: bool = False
     medpac: bool = False
+    wound: int = HEALTHY  # The one that the difficulty is for.
 
     def party(self) -> list[int]:
         return [self.who, self.patient]
@@ -104,6 +105,13 @@ class Treatment(Trial, kw_only=True):
         if self.stabilizing:
             return f"{medic} tries to stabilize {patient}"
         return f"{medic} treats {patient} {'with' if self.medpac else 'without'} a medpac"
+
+    def advance(self, play: "D6Play") -> bool:
+        wound = play.state.characters[self.patient].wound
+        if not self.stabilizing and wound in AID and self.difficulty is not None:
+            self.difficulty += AID[wound] - AID[self.wound]  # It can change while the roll is open.
+            self.wound = wound
+        return super().advance(play)
 
     def settle(self, play: "D6Play", total: int, outcome: str) -> None:
         patient = play.state.characters[self.patient]

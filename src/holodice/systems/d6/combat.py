@@ -131,6 +131,13 @@ class Hit(D6Roll, kw_only=True):
         for target in undecided if everyone else mine:
             target.answer = self.default(play, play.state.characters[target.who])
 
+    def lose(self, play: "D6Play", who: int) -> None:
+        others = [target for target in self.targets if target.who != who]
+        if others and not (self.aim and self.aim.who == who):
+            self.targets = others  # A blast goes on for the rest.
+        else:
+            super().lose(play, who)
+
     # The stages
 
     def outcome(self, throw: Throw, total: int) -> str:

@@ -21,6 +21,7 @@ STOCK = read_table("d6", "foes.toml")
 # With the name and the species, these are the text's ten.
 BACKGROUND = ("age", "sex", "height", "weight", "birthplanet", "homeplanet", "occupation", "look")
 MOST = {"cp": 100_000, "credits": 10**12}
+FORCE_CODES = ("Control", "Sense", "Alter")  # Setting one adds it, as a free-standing code (D8).
 CONDITION = ("wound", "stunned", "stabilized", "draft")
 FIELDS = {
     **by_name(("species", *BACKGROUND, *MOST, *CONDITION)),
@@ -47,7 +48,7 @@ def make_npc(sheet: Sheet) -> None:
 
 
 def fields(sheet: Sheet) -> Mapping[str, str]:
-    return {**sheet.spellings(), **FIELDS}
+    return {**by_name(FORCE_CODES), **sheet.spellings(), **FIELDS}
 
 
 def read(sheet: Sheet, field: str) -> str:
@@ -78,6 +79,8 @@ def write(play: D6Play, sheet: Sheet, changes: Mapping[str, str]) -> None:
         else:
             play.gm_only(f"set {field}")
             (_correct_balance if field in MOST else _correct_condition)(play, sheet, field, text)
+    for name in [name for name in codes if name not in sheet.spellings()]:
+        creation.add_custom(sheet, name, "")
     creation.set_codes(play, sheet, codes)
 
 

@@ -50,6 +50,13 @@ def add_defenses(play: D6Play, sheet: Sheet, skills: list[str]) -> None:
             sheet.defenses.append(skill)
 
 
+def next_hit(eye: D6Eye, sheet: Sheet) -> tuple[Hit, Target]:
+    """The one that a defense would answer: the oldest whose aim is final, if any is."""
+    if not (hits := eye.state.hits_on(sheet)):
+        raise Refused(f"No hit is waiting for {sheet.name}'s defense; wait for an attack to land.")
+    return next((pair for pair in hits if pair[0].stage == DEFENSE), hits[0])
+
+
 class Declare(Command):
     """Say how many actions you will take this round, and which defenses you keep ready.
 
@@ -141,9 +148,7 @@ class Defend(Command):
 
     def run(self, play: D6Play) -> None:
         sheet = self.name
-        if not (hits := play.state.hits_on(sheet)):
-            raise Refused(f"No hit is waiting for {sheet.name}'s defense; wait for an attack to land.")
-        hit, target = next((pair for pair in hits if pair[0].stage == DEFENSE), hits[0])
+        hit, target = next_hit(play, sheet)
         assert hit.aim
         if hit.stage != DEFENSE and not play.gm:
             raise Refused("The attack roll is not final yet; defend once the attacker has settled it.")

@@ -36,5 +36,7 @@ D6Play = Play[Game]
 
 def foes(eye: D6Eye, sheet: Sheet) -> list[Sheet]:
     """The living enemies in sight: the standing first, and of those the last one attacked."""
-    found = [c for c in eye.cast() if c.is_player != sheet.is_player and c.wound != DEAD]
+    found = [
+        c for c in eye.cast() if (c.is_player != sheet.is_player or c.id == sheet.target) and c.wound != DEAD
+    ]
     return sorted(found, key=lambda foe: (foe.down, foe.id != sheet.target, foe.hidden))

@@ -1,17 +1,18 @@
 """What a character, and the GM, can do now."""
 
 from holodice.engine.offers import field, offer
+from holodice.engine.prep import together
 from holodice.engine.rounds import ALL, acting_order
 from holodice.engine.views import Choice, Field, Offer, Style
 from holodice.engine.words import listed
 from holodice.systems.d6 import care, pools
 from holodice.systems.d6.care import Aid, Bacta, Rest, Stabilize, Wait
-from holodice.systems.d6.catalog import ATTRIBUTES, MEDPAC, SKILLS, UNARMED, Item
+from holodice.systems.d6.catalog import ATTRIBUTES, MEDPAC, SKILLS, UNARMED
 from holodice.systems.d6.checks import FIRST_AID
 from holodice.systems.d6.codes import DIE, DIFFICULTIES, code
 from holodice.systems.d6.combat import DEFENSES, MELEE_PARRY, usable
 from holodice.systems.d6.editing import Add
-from holodice.systems.d6.fighting import Attack, Damage, Declare
+from holodice.systems.d6.fighting import Attack, Damage, Declare, first_weapon
 from holodice.systems.d6.game import D6Eye, foes
 from holodice.systems.d6.growth import Award, Close
 from holodice.systems.d6.rolling import Call, Check, Contest
@@ -48,14 +49,19 @@ def _extras(eye: D6Eye, command: type[Attack | Check | Aid | Stabilize]) -> list
     ]
 
 
-def attack(eye: D6Eye, sheet: Sheet, weapons: dict[str, Item]) -> list[Offer]:
+def _attack(eye: D6Eye, sheet: Sheet) -> list[Offer]:
+    weapons = {**sheet.kit(), UNARMED.name: UNARMED}
     enemies = foes(eye, sheet)
     targets = enemies + [
-        c for c in eye.cast() if c.is_player == sheet.is_player and c is not sheet and c.wound != DEAD
+        c
+        for c in eye.cast()
+        if c.is_player == sheet.is_player and c.id not in (sheet.id, sheet.target) and c.wound != DEAD
     ]
     choices = [
         Choice(
-            name, f"{name.capitalize()} {code(pools.action_pool(eye, sheet, item.skill).pips)}", item.effect()
+            name,
+            f"{name[0].upper()}{name[1:]} {code(pools.action_pool(eye, sheet, item.skill).pips)}",
+            item.effect(),
         )
         for name, item in weapons.items()
         if usable(sheet, item) and can_try(eye, sheet, item.skill)
@@ -74,13 +80,19 @@ def attack(eye: D6Eye, sheet: Sheet, weapons: dict[str, Item]) -> list[Offer]:
         ask.append(field(Attack, "also", "Also in the blast", _people(targets), needs=blasts))
     ask += [field(Attack, "difficulty", choices=LEVELS, extra=True), *_extras(eye, Attack)]
     style: Style = "primary" if eye.state.round and any(not foe.down for foe in enemies) else ""
-    return [offer(eye, "Attack", Attack, sheet, ask=ask, style=style)]
+    offers = [offer(eye, "Attack", Attack, sheet, ask=ask, style=style)]
+    if enemies:
+        target = field(Attack, "target", choices=_people(enemies))
+        offers += together(
+            eye, sheet, target, lambda c: can_act(eye, c) and can_try(eye, c, first_weapon(c).skill)
+        )
+    return offers
 
 
 def actions(eye: D6Eye, sheet: Sheet) -> list[Offer]:
     offers = []
     if can_act(eye, sheet):
-        offers += attack(eye, sheet, {**sheet.kit(), UNARMED.name: UNARMED})
+        offers += _attack(eye, sheet)
         offers += _declare(eye, sheet) + _check(eye, sheet) + _first_aid(eye, sheet)
     offers += _recovery(eye, sheet)
     if eye.gm and sheet.wound != DEAD:
@@ -182,7 +194,7 @@ def table_offers(eye: D6Eye) -> list[Offer]:
             field(Call, "difficulty", choices=LEVELS, default="moderate"),
         ]
         offers.append(offer(eye, "Everyone checks", Call, ALL, ask=ask, hint=Call.help()))
-    if not care.cannot_wait(eye) and not state.rolls:
+    if not (state.round or state.rolls or care.cannot_wait(eye)):
         ask = [field(Wait, "amount", "How long", default=1), field(Wait, "unit", default="days")]
         offers.append(offer(eye, "Let time pass", Wait, ask=ask, hint=Wait.help()))
     if players and not state.round:

@@ -7,10 +7,12 @@ from holodice.engine.words import counted
 from holodice.systems.d6 import creation, editing, growth, pools, shop
 from holodice.systems.d6.catalog import ABOUT, ATTRIBUTES, DAMAGE_TYPES, SKILLS, UNARMED, WARES, Item, Ware
 from holodice.systems.d6.codes import DIE, amount, code, signed
+from holodice.systems.d6.combat import usable
 from holodice.systems.d6.creation import TEMPLATES, Limit, Ready, Skill, Template
-from holodice.systems.d6.game import D6Eye
+from holodice.systems.d6.fighting import Attack
+from holodice.systems.d6.game import D6Eye, foes
 from holodice.systems.d6.growth import Improve
-from holodice.systems.d6.offers import ALL_SKILLS, attack, can_act
+from holodice.systems.d6.offers import ALL_SKILLS, can_act
 from holodice.systems.d6.rolling import Check
 from holodice.systems.d6.sheet import MORTAL, WOUNDS, Sheet
 
@@ -73,15 +75,21 @@ def _skills(eye: D6Eye, sheet: Sheet) -> Page:
 
 
 def _weapons(eye: D6Eye, sheet: Sheet, rolls: bool) -> Section:
+    """In a fight, a tap attacks the usual target. Otherwise it rolls the weapon's skill."""
+    foe = next((c for c in foes(eye, sheet) if eye.state.round and not c.down), None)
     rows = []
     for name, item in {**sheet.kit(), "Unarmed": UNARMED}.items():
-        if item.skill:
-            throw = pools.action_pool(eye, sheet, item.skill)
-            row = Row(name, code(throw.pips), f"{item.skill} {throw.pool()}; {item.effect()}")
-            if rolls and (aimed := attack(eye, sheet, {name if item is not UNARMED else item.name: item})):
-                aimed[0].label = f"Attack: {name}"
-                row.roll = aimed[0]
-            rows.append(row)
+        if not item.skill:
+            continue
+        throw = pools.action_pool(eye, sheet, item.skill)
+        rows.append(row := Row(name, code(throw.pips), f"{item.skill} {throw.pool()}; {item.effect()}"))
+        if not (rolls and throw.pips >= DIE and usable(sheet, item)):
+            continue
+        if foe:
+            row.roll = offer(eye, f"Attack {foe.name}: {name}", Attack, sheet, foe, with_={"weapon": name})
+            row.hint += f". Attacks {foe.name}."
+        else:
+            row.roll = offer(eye, f"Roll {name}", Check, sheet, item.skill)
     for type in DAMAGE_TYPES[:2]:
         throw = pools.resistance_pool(eye, sheet, type)
         rows.append(Row(f"Resist {type}", code(throw.pips), f"Strength {throw.pool()}"))
@@ -271,4 +279,4 @@ def _background(eye: D6Eye, sheet: Sheet) -> Page:
     section = Section("Background", [Row(each.label, each.default) for each in fixed if each.default])
     if free := fields[len(fixed) :]:
         section.form = offer(eye, "Save", Set, sheet, ask=free)
-    return Page("Background", [section])
+    return Page("Bio", [section])

@@ -166,9 +166,11 @@ class D6Roll(Roll, kw_only=True, tag_field="roll"):
             throw.waived = True
         return bool(mine)
 
-    def move_on(self, play: "D6Play", who: int) -> None:
-        for throw in self.pending():
-            throw.closed = throw.who == who and throw.thrown
+    def move_on(self, play: "D6Play", who: int) -> bool:
+        mine = [throw for throw in self.pending() if throw.who == who and throw.thrown]
+        for throw in mine:
+            throw.closed = True
+        return bool(mine)
 
     def begin(self, play: Play[Any]) -> None:
         """For a roll that follows from another, and so is thrown before anything else."""

@@ -3,6 +3,7 @@
 from typing import Any
 
 from holodice.engine.offers import field, offer
+from holodice.engine.prep import together
 from holodice.engine.rounds import ALL
 from holodice.engine.story import Tone
 from holodice.engine.views import Card, Choice, Field, Meter, Offer, RollView, Style, Tag
@@ -93,12 +94,21 @@ def actions(eye: StellEye, sheet: Sheet) -> list[Offer]:
         others = [c for c in eye.cast() if c.is_player == sheet.is_player and c is not sheet and not c.down]
         if enemies + others and (state.round or eye.gm):
             ask = [
-                field(Attack, "target", choices=_targets(eye, enemies + others)),
+                field(
+                    Attack,
+                    "target",
+                    choices=_targets(eye, [*enemies, *(c for c in others if c not in enemies[:1])]),
+                ),
                 *_asks(eye, sheet, Attack),
             ]
             ask.append(field(Attack, "against", "Defender's die", extra=True))
             style: Style = "primary" if enemies and state.round and not sheet.acted else ""
             offers.append(offer(eye, "Attack", Attack, sheet, with_=passing, ask=ask, style=style))
+        if enemies:
+            target = field(Attack, "target", choices=_targets(eye, enemies))
+            offers += together(
+                eye, sheet, target, lambda c: not state.cannot_act(c) and not _unsettled(eye, c)
+            )
         if gear.can_heal(sheet):
             hurt = [c for c in [sheet, *others] if c.hp < c.max_hp]
             hurt += [c for c in eye.cast() if c.is_player and c.down and not state.round]

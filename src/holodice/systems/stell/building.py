@@ -75,7 +75,7 @@ def _value(sheet: Sheet, field: str, text: str) -> object:
     most = MOST_MINION_HP if sheet.kind == MINION else MOST_HP
     limits = {
         "max_hp": (1, most),
-        "hp": (0, sheet.max_hp if sheet.is_player else most),
+        "hp": (0, most),
         "fate": (0, MOST_FATE),
         "streak": (-1000, 1000),
         "mod": (-MOST_MOD, MOST_MOD),

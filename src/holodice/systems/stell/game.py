@@ -18,8 +18,9 @@ class Game(State[Sheet, StellRoll], kw_only=True):
         return [c for c in self.characters.values() if c.is_player and c.hp > 0]
 
     def awaited(self, sheet: Sheet) -> list[StellRoll]:
-        """The defenses and called checks that wait for this character, oldest first."""
-        return [roll for roll in self.rolls if (side := roll.undeclared()) and side.who == sheet.id]
+        """The defenses and called checks that wait for this character: attacks first, then the oldest."""
+        rolls = (roll for roll in self.rolls if (side := roll.undeclared()) and side.who == sheet.id)
+        return sorted(rolls, key=lambda roll: roll.kind != "attack")
 
     def cannot_roll(self, sheet: Sheet) -> str:
         if sheet.kind == MINION:
@@ -43,5 +44,5 @@ StellPlay = Play[Game]
 
 def foes(eye: StellEye, sheet: Sheet) -> list[Sheet]:
     """The standing enemies in sight, the last one attacked first."""
-    found = [c for c in eye.cast() if c.is_player != sheet.is_player and not c.down]
+    found = [c for c in eye.cast() if (c.is_player != sheet.is_player or c.id == sheet.target) and not c.down]
     return sorted(found, key=lambda foe: (foe.id != sheet.target, foe.hidden))

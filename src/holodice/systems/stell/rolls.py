@@ -180,8 +180,9 @@ class StellRoll(Roll, kw_only=True):
             declare(play, side, fighting=self.kind != "check")
         self.accepted = play.gm
 
-    def move_on(self, play: "StellPlay", who: int) -> None:
-        self.accepted |= bool(self.place and self.side_of(who))
+    def move_on(self, play: "StellPlay", who: int) -> bool:
+        self.accepted = bool(self.place and self.side_of(who))
+        return self.accepted
 
     # Settling
 

@@ -29,7 +29,7 @@ earlier.addEventListener("click", async () => {
 addEventListener("click", (event) => {
   const button = event.target.closest("[data-copy]");
   if (!button) return;
-  const area = Object.assign(document.createElement("textarea"), { value: button.dataset.copy, readOnly: true, className: "sprites" });
+  const area = Object.assign(document.createElement("textarea"), { value: button.dataset.copy, readOnly: true, className: "unshown" });
   button.after(area);
   area.select();
   const copied = document.execCommand("copy");

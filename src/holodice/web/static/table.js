@@ -62,7 +62,7 @@ function showDrawer() {
 function cue(mine) {
   document.title = mine ? `Your move! ${title}` : title;
   if (mine && !cued && navigator.userActivation?.hasBeenActive) navigator.vibrate?.(120);
-  if (mine && !cued && !document.activeElement.matches("input, textarea")) byId("now").scrollIntoView({ block: "nearest" });
+  if (mine && !cued && !document.activeElement.matches("input, textarea")) scrollTo(0, 0);
   cued = mine;
 }
 

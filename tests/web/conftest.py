@@ -1,0 +1,27 @@
+import pytest
+from playwright.sync_api import expect
+
+from tests.web.serving import Site, Visits, chromium
+
+expect.set_options(timeout=15_000)
+
+
+# Playwright holds the thread's event loop, so it must not outlive the module and meet an async test.
+@pytest.fixture(scope="module")
+def browser():
+    with chromium() as browser:
+        yield browser
+
+
+@pytest.fixture
+def site(tmp_path):
+    with Site(tmp_path / "holodice.db") as site:
+        yield site
+
+
+@pytest.fixture
+def visit(browser, site):
+    visits = Visits(browser)
+    yield visits
+    visits.close()
+    assert not visits.errors

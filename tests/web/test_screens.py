@@ -1,0 +1,122 @@
+"""Every screen, in both themes and at both sizes: axe finds nothing, and nothing scrolls sideways."""
+
+import pytest
+from axe_playwright_python.sync_playwright import Axe
+from playwright.sync_api import expect
+
+from tests.web.acting import button, card, caught_up, join, make_character, tab
+from tests.web.serving import LAPTOP, PHONE, photograph
+
+SIDEWAYS = """() => [...document.querySelectorAll("*")]
+    .filter(e => e === document.documentElement || /auto|scroll/.test(getComputedStyle(e).overflowX))
+    .filter(e => e.scrollWidth > e.clientWidth + 1 || e.clientWidth > screen.width)
+    .map(e => e.id || e.className || e.tagName)"""
+LONG = "Darth Antidisestablishmentarianismus the Unpronounceable"
+BUSY = {
+    "stell": [
+        "kira 95",
+        "accept all",
+        "jace 4",
+        "accept all",
+        "round",
+        "undo",
+        "volley",
+        "ven 20",
+        "kira 5",
+        "lord 50 jace",
+    ],
+    "d6": [
+        "damage Brakka 6D resist=6 rolled=20",
+        "accept all",
+        "option wild_die=yes",
+        "attack Rook Cutter",
+        "attack Guard 1 Sable rolled=15",
+    ],
+}
+LOOKS = pytest.mark.parametrize(
+    ("screen", "theme"),
+    [(LAPTOP, "dark"), (LAPTOP, "light"), (PHONE, "dark"), (PHONE, "light")],
+    ids=["laptop-dark", "laptop-light", "phone-dark", "phone-light"],
+)
+
+
+@pytest.fixture
+def inspect(request):
+    axe, faults = Axe(), []
+
+    def inspect(page, name):
+        photograph(page, f"{request.node.callspec.id}-{name}")
+        found = axe.run(page).response["violations"]
+        faults.extend(f"{name}: {v['id']}: {node['html'][:150]}" for v in found for node in v["nodes"][:2])
+        faults.extend(f"{name}: {part} scrolls sideways" for part in page.evaluate(SIDEWAYS))
+
+    yield inspect
+    assert not faults, "\n".join(faults)
+
+
+@LOOKS
+def test_the_way_in_and_the_gms_panels(site, visit, inspect, screen, theme):
+    table = site.table("d6", name=LONG)
+    inspect(visit(site.url, screen, theme, live=False), "stranger")
+    inspect(visit(f"{site.url}/seat/none/", screen, theme, live=False), "no-seat")
+    door = visit(site.store.url(table.seats.invite()), screen, theme, live=False)
+    expect(door.get_by_label("Your name")).to_be_visible()
+    inspect(door, "door")
+    gm = visit(site.store.url(site.store.host_token()), screen, theme, live=False)
+    gm.get_by_text("Restore a table").click()
+    inspect(gm, "home")
+    button(gm, f"Open {LONG}").click()
+    gm.wait_for_selector("body[data-live]")
+    inspect(gm, "empty")
+
+    for line in table.system.demo.splitlines():
+        table.do(line)
+    table.seats.for_character("Rook")
+    for panel in ("Cast", "Seats", "Forecast", "Options", "Files", "Help"):
+        button(gm.locator("#top"), panel).click()
+        drawer = gm.locator("#drawer")
+        expect(drawer.locator("h2")).to_have_text(panel)
+        if panel == "Seats":
+            button(drawer, "Invite link").click()
+            expect(drawer.get_by_label("The link")).to_be_visible()
+        elif panel == "Forecast":
+            button(drawer, "Forecast").click()
+            expect(button(drawer, "Tune")).to_be_visible(timeout=90_000)
+        elif panel == "Files":
+            drawer.get_by_label("Paste text").fill("Bex: all stats 2D except Dexterity 3D, forgery 4D.")
+            button(drawer, "Preview").click()
+            expect(button(drawer, "Import 1 character")).to_be_visible()
+        inspect(gm, panel.lower())
+        button(gm, "Close").click()
+
+
+@LOOKS
+@pytest.mark.parametrize("system", ["stell", "d6"])
+def test_the_table_in_play(site, visit, inspect, system, screen, theme):
+    table = site.table(system, f'add "{LONG}"', *BUSY[system], demo=True)
+    name = table.view()["order"][0]
+    gm = visit(site.link(table), screen, theme)
+    gm.locator("#command").fill("roll 3d6")
+    expect(gm.locator("#foresight svg")).to_be_visible()
+    inspect(gm, "gm")
+    gm.locator("#command").fill("")
+    inspect(visit(site.link(table, table.seats.spectator()), screen, theme), "watching")
+    player = visit(site.link(table, name), screen, theme)
+    inspect(player, "deciding")
+    for line in ("accept all", "round"):
+        table.do(line)
+    caught_up(player, table)
+    inspect(player, "acting")
+
+    card(gm, name).click()
+    button(gm, "Sheet").click()
+    for title in [page.title for page in table.sheet(name).pages]:
+        tab(gm, title)
+        inspect(gm, f"sheet-{title.lower()}")
+    gm.goto(f"{gm.url}print?name={name}")
+    inspect(gm, "print")
+
+    newcomer = join(visit, site.store.url(table.seats.invite()), "Sam", screen, theme)
+    inspect(newcomer, "seatless")
+    make_character(newcomer, "Teek")
+    inspect(newcomer, "building")
