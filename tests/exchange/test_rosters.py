@@ -86,7 +86,7 @@ def test_d6_roster():
 @pytest.mark.parametrize(
     "text",
     [
-        "Character,Trait 1,Trait 1 type,Trait 2,Trait 2 type,Trait 3,Trait 3 type\nAnn,Aim,Positive,Rash,NEG,,",
+        "Character,Trait 1,Trait 1 type,Trait 2,Trait 2 type,Trait 3\nAnn,Aim,Positive,Rash,NEG,",
         "Name,Trait 1,Type,Trait 2,Type\nAnn,Aim,+10,Rash,-10",
         "Name,Trait,Type,Trait,Type\nAnn,Aim,positive,Rash,negative",
         "Name,Trait #1,Trait #1 (type),Trait #2,Trait #2 (type)\nAnn,Aim,Positive (+10),Rash,−",

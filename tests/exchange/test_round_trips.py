@@ -115,6 +115,13 @@ def test_stell(kind, name, commands):
     check(built("stell", kind, name, commands), "character")
 
 
+@pytest.mark.parametrize(
+    "line", ['skill NAME "A quote 5 credits" code=1D', 'set NAME look="Tall\nand \\neat"']
+)
+def test_awkward_text_in_a_stat_block(line):
+    check(built("d6", "", "Ann", [line]), "statblock")
+
+
 @pytest.mark.parametrize("system", ["stell", "d6"])
 def test_every_stock_foe(system):
     for foe in holodice.Table(system).system.stock:

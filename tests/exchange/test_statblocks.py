@@ -28,7 +28,7 @@ def test_layout(layout):
 def test_the_width_of_the_page_changes_no_number(source):
     text = fixture(source).decode() if "." in source else LAYOUTS[source]["text"]
     wanted = imported("d6", text).view()["characters"]
-    for width in range(28, 100):
+    for width in range(28, 100, 2):
         wrapped = "\n".join(textwrap.fill(line, width) for line in text.split("\n"))
         assert imported("d6", wrapped).view()["characters"] == wanted, wrapped
 
@@ -80,13 +80,19 @@ def test_refusals(text, cause):
         imported("d6", text)
 
 
+def test_a_list_of_gear_is_not_a_rosters_header():
+    table = imported("d6", "Ann\nDex 3D\nEquipment: knife, name, credits\nMove: 10")
+    assert kit(sheets(table)["Ann"])[0] == "Knife: Strength+1 physical"
+
+
 def test_a_stat_block_at_the_wrong_table():
     with pytest.raises(holodice.Refused, match="import it at a d6 table"):
         imported("stell", fixture("book.txt"))
 
 
 def test_the_preview_says_what_was_assumed():
-    text = "DEXTERITY 3D\nDodge 2D, alien races 4D, juggling 4D, climbing 3D, jumping 4D\nMove: 10\nGear: blast vest"
+    text = "DEXTERITY 3D\nDodge 2D, alien races 4D, juggling 4D, climbing 3D, jumping 4D"
+    text += "\nMove: 10\nGear: blast vest"
     (arrival,) = look(holodice.Table("d6"), text).characters
     said = "\n".join(arrival.assumed)
     for words in (

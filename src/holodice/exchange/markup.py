@@ -36,7 +36,7 @@ class Line(Struct):
 
 
 def literal(text: str) -> str:
-    return "«" + re.sub("[«»]", r"\g<0>\g<0>", text) + "»"
+    return "«" + re.sub(r"[«»\\]", r"\g<0>\g<0>", text).replace("\n", r"\n") + "»"
 
 
 def is_literal(text: str) -> bool:
@@ -44,7 +44,7 @@ def is_literal(text: str) -> bool:
 
 
 def _hidden(found: re.Match[str]) -> str:
-    text = found[0] if found[1] is None else re.sub(r"([«»])\1", r"\1", found[1])
+    text = found[0] if found[1] is None else re.sub(r"([«»\\])\1|\\n", lambda two: two[1] or "\n", found[1])
     return "".join(chr(_HIDDEN + byte) for byte in text.encode())
 
 

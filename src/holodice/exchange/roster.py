@@ -38,8 +38,8 @@ def read(system: str, grids: Iterable[Grid]) -> Batch | None:
         raise Refused(f"{where}: these are the columns of the {other} system; import it at a {other} table.")
     used = [each for each in found if each[1] > 1 and each[0].sheet] or [best]
     records: list[Record] = []
-    for grid, _, header in used:
-        records += _records(rules, *header, grid.rows)
+    for grid, _, (place, its_titles) in used:
+        records += _records(rules, place, its_titles, grid.rows)
         check_count(len(records))
     if not records:
         raise Refused(f"{where}: the roster has a header and no characters; add one on each row below.")
@@ -66,7 +66,8 @@ def _header(system: str, rows: Iterator[Row]) -> tuple[int, Row] | None:
     with suppress(BadQuotes):
         for place, (where, cells) in enumerate(islice(rows, HEADER_WITHIN)):
             titles = [printable(cell).strip() for cell in cells[: MOST_COLUMNS + 1]]
-            if any(SHARED.get(bare(_title(title))) == "name" for title in titles):
+            labelled = re.match(r"[\w ]+: \S", "".join(titles[:1]))  # A line of a stat block.
+            if not labelled and any(SHARED.get(bare(_title(title))) == "name" for title in titles):
                 score = _score(system, titles)
                 if score > 1 or (not place and len(titles) == 1 and titles[0].lower() == "name"):
                     return score, (where, titles)

@@ -20,39 +20,35 @@ from holodice.systems.stell.game import StellPlay
 from holodice.systems.stell.sheet import BOSS, MINION, MOST_MINION_HP, Sheet, Trait, TraitKind
 
 NUMBERS = ("max_hp", "hp", "fate", "streak", "mod", "penalties")
-TRAIT_KINDS = {
-    word: kind
-    for kind, words in {
-        "positive": "positive pos plus good + +10 10",
-        "negative": "negative neg minus bad - -10",
-        "balanced": "balanced bal balance +/- ± +20 20",
-    }.items()
-    for word in words.split()
-}
-COLUMNS = {
-    word: column
-    for column, words in {
-        "player": "player playername playedby owner discord discordname handle legacy legacyname",
-        "abilities": "abilities ability specialabilities specialability powers forcepowers forceabilities",
-        "gear": "gear equipment items item inventory kit",
-        "fate": "fate fatepoints fatepoint fp",
-        "hp": "hp hitpoints health currenthp",
-        "max_hp": "maxhp hpmax maximumhp maxhitpoints maxhealth",
-        "streak": "streak",
-        "mod": "mod modifier",
-        "force": "force forceuser forcesensitive",
-        "ship": "ship hasship ownsship shipowner ownsaship",
-    }.items()
-    for word in words.split()
-}
+
+
+def _spellings(**meanings: str) -> dict[str, str]:
+    return {word: meaning for meaning, words in meanings.items() for word in words.split()}
+
+
+TRAIT_KINDS = _spellings(
+    positive="positive pos plus good + +10 10",
+    negative="negative neg minus bad - -10",
+    balanced="balanced bal balance +/- ± +20 20",
+)
+COLUMNS = _spellings(
+    player="player playername playedby owner discord discordname handle legacy legacyname",
+    abilities="abilities ability specialabilities specialability powers forcepowers forceabilities",
+    gear="gear equipment items item inventory kit",
+    fate="fate fatepoints fatepoint fp",
+    hp="hp hitpoints health currenthp",
+    max_hp="maxhp hpmax maximumhp maxhitpoints maxhealth",
+    streak="streak",
+    mod="mod modifier",
+    force="force forceuser forcesensitive",
+    ship="ship hasship ownsship shipowner ownsaship",
+)
 ABILITY_NAMES = {
     spelling: ability
     for name, ability in building.ABILITY_NAMES.items()
     for spelling in (name, name.removeprefix("Force "))
 }
-TICKS = dict.fromkeys(("x", "1", "✓", "✔", "wahr", "vrai"), "yes") | dict.fromkeys(
-    ("0", "falsch", "faux"), "no"
-)
+TICKS = _spellings(yes="x 1 ✓ ✔ wahr vrai", no="0 falsch faux")
 
 
 class StellRecord(Record, kw_only=True):

@@ -1,6 +1,7 @@
 """A sheet as a stat block that reads back as the same sheet."""
 
 import re
+from contextlib import suppress
 
 import msgspec
 
@@ -9,7 +10,8 @@ from holodice.exchange.d6 import layout
 from holodice.exchange.d6.arrival import D6Record
 from holodice.exchange.d6.lingo import ATTRIBUTE, CODE, home_of, skills_called
 from holodice.exchange.d6.statblock import Reader
-from holodice.exchange.markup import lines, literal
+from holodice.exchange.markup import Line, lines, literal
+from holodice.refusal import Refused
 from holodice.systems.d6 import editing
 from holodice.systems.d6.catalog import ATTRIBUTES, SKILLS, USUAL_DIFFICULTY, WARES, Item
 from holodice.systems.d6.codes import code, signed
@@ -54,7 +56,12 @@ def statblock(sheet: Sheet) -> str:
 
 def _plain(text: str) -> bool:
     """Nothing in it could be taken for markup, a number or a label."""
-    marked = CODE.search(text) or re.search(rf"(?i)\b{ATTRIBUTE}", text) or layout.starts_afresh(text)
+    marked = (
+        CODE.search(text)
+        or re.search(rf"(?i)\b{ATTRIBUTE}", text)
+        or layout.starts_afresh(text)
+        or layout.statements(text)[1:]
+    )
     return bool(_SIMPLE.fullmatch(text)) and not marked and _prose(text) == text and not _runs_on(text)
 
 
@@ -79,8 +86,9 @@ def _skill(sheet: Sheet, name: str) -> str:
         return name
     if all(map(_plain, name.split(": "))) and name[0].isupper() and not skills_called(name):
         reader = Reader(D6Record())
-        reader.lists.read(f"{name} 1D")
-        same = [skill.name for skill in reader.record.skills] == [name]
+        with suppress(Refused):
+            reader.line(Line(1, f"Skills: Dodge 1D, {name} 1D"))
+        same = [skill.name for skill in reader.record.skills] == ["Dodge", name]
         if same and home_of(name) in (None, sheet.custom[name]):
             return name
     return literal(name)
@@ -111,7 +119,8 @@ def _item(item: Item) -> str:
         reader = Reader(D6Record())
         for line in lines(f"Equipment: {written(item.name, details)}"):
             if item.name in WARES or _plain(item.name):
-                reader.line(line)
+                with suppress(Refused):
+                    reader.line(line)
         if reader.record.gear == [item] and not reader.record.rest:
             return written(item.name, details)
     return written(literal(item.name), ways[1])
