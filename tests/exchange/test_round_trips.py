@@ -116,7 +116,13 @@ def test_stell(kind, name, commands):
 
 
 @pytest.mark.parametrize(
-    "line", ['skill NAME "A quote 5 credits" code=1D', 'set NAME look="Tall\nand \\neat"']
+    "line",
+    [
+        'skill NAME "A quote 5 credits" code=1D',
+        'set NAME about="| x"',
+        "set NAME species=of",
+        'set NAME look="Tall\nand \\neat"',
+    ],
 )
 def test_awkward_text_in_a_stat_block(line):
     check(built("d6", "", "Ann", [line]), "statblock")

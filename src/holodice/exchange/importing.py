@@ -7,14 +7,14 @@ from msgspec import Struct
 
 from holodice.engine.cast import announce, enter, need_room
 from holodice.engine.commands import Command
-from holodice.engine.names import bare, plain, read_name
+from holodice.engine.names import plain, read_name
 from holodice.engine.parsing import permit
 from holodice.engine.play import Play
 from holodice.engine.prep import shelve
 from holodice.engine.state import PLAYER, Character
 from holodice.engine.words import LONGEST_TEXT, brief, counted, listed, printable, read_text
 from holodice.exchange.dialect import dialect
-from holodice.exchange.records import Batch, Record, at, tidy
+from holodice.exchange.records import Batch, Record, at, gist, tidy
 from holodice.refusal import Refused
 from holodice.table import Table, Who
 
@@ -104,10 +104,10 @@ class Import(Command):
     def _kind(self, play: Play[Any], record: Record, old: Character | None) -> str:
         kinds = dialect(self.batch.system).kinds
         for word in filter(None, (self.kind, record.kind)):
-            if bare(word) not in kinds:
+            if gist(word) not in kinds:
                 choices = listed(list(dict.fromkeys(kinds.values())), "or")
                 raise Refused(f"{brief(word)} is not a kind of character; choose {choices}.")
-        asked, stated = kinds.get(bare(self.kind)), kinds.get(bare(record.kind))
+        asked, stated = kinds.get(gist(self.kind)), kinds.get(gist(record.kind))
         if not play.gm:
             if asked not in (None, PLAYER):
                 play.gm_only("import an NPC")

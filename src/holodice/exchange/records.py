@@ -7,6 +7,7 @@ from contextlib import contextmanager
 from msgspec import Struct
 
 from holodice.engine.cast import MOST_CHARACTERS
+from holodice.engine.names import LONGEST_NAME, bare
 from holodice.engine.words import QUOTES
 from holodice.refusal import Refused
 
@@ -39,6 +40,11 @@ class Batch(Struct):
     source: str
     records: list[Record]
     kind: str = ""  # What such a file usually holds.
+
+
+def gist(text: str) -> str:
+    """For looking a name up. `bare` remembers what it is given, so it must not be given a whole file."""
+    return bare(text[: 2 * LONGEST_NAME])
 
 
 def tidy(name: str) -> str:

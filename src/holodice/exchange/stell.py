@@ -7,12 +7,12 @@ from typing import Any, cast
 import msgspec
 from msgspec import Struct
 
-from holodice.engine.names import LONGEST_NAME, bare, by_name, candidates, plain
+from holodice.engine.names import LONGEST_NAME, by_name, candidates, plain
 from holodice.engine.state import PLAYER
 from holodice.engine.words import brief, listed, write_flag
 from holodice.exchange.character_file import shaped
 from holodice.exchange.dialect import Dialect
-from holodice.exchange.records import Record, tidy
+from holodice.exchange.records import Record, gist, tidy
 from holodice.exchange.roster import keep, number, set_field, several
 from holodice.refusal import Refused
 from holodice.systems.stell import building, gear, traits
@@ -129,7 +129,7 @@ class Stell(Dialect):
         columns: list[str] = []
         slots: dict[str, int] = {}
         for place, title in enumerate(titles):
-            word, digits = re.sub(r"\d", "", bare(title)), "".join(re.findall(r"\d", title))
+            word, digits = re.sub(r"\d", "", gist(title)), "".join(re.findall(r"\d", title))
             if found := re.fullmatch("(?:traits?)?(pos|neg|bal)(?:itives?|atives?|anced)?(?:traits?)?", word):
                 columns.append(TRAIT_KINDS[found[1]])
             elif word in ("trait", "traits", "traitname"):

@@ -2,14 +2,13 @@
 
 from collections.abc import Sequence
 
-from holodice.engine.names import bare
 from holodice.engine.state import PLAYER
 from holodice.exchange import markup
 from holodice.exchange.d6 import arrival, foundry, printing, saved, statblock
 from holodice.exchange.d6.arrival import D6Record, Skill
 from holodice.exchange.d6.lingo import ATTRIBUTE_NAMES, CODE, LABELS, home_of
 from holodice.exchange.dialect import Dialect
-from holodice.exchange.records import at
+from holodice.exchange.records import at, gist
 from holodice.exchange.roster import keep, number, set_field
 from holodice.refusal import Refused
 from holodice.systems.d6 import editing, shop
@@ -18,7 +17,7 @@ from holodice.systems.d6.codes import code, read_code
 from holodice.systems.d6.sheet import HEALTHY, NPC, Sheet
 
 COLUMNS = {
-    bare(word): label
+    gist(word): label
     for word, label in LABELS.items()
     if label in (*editing.FIELDS, "skills", "free", "gear")
 } | {"points": "cp"}
@@ -64,13 +63,13 @@ class D6(Dialect):
         return [
             ATTRIBUTE_NAMES.get(word) or COLUMNS.get(word) or "skill" * (home_of(title) is not None)
             for title in titles
-            for word in [bare(title).rstrip("0123456789")]
+            for word in [gist(title).rstrip("0123456789")]
         ]
 
     def from_row(self, cells: Sequence[tuple[str, str, str]]) -> D6Record:
         reader = statblock.Reader(record := D6Record())
         for column, title, text in cells:
-            if column == "occupation" and bare(text) in self.kinds:
+            if column == "occupation" and gist(text) in self.kinds:
                 record.kind = text
                 continue
             coded = CODE.fullmatch(" ".join(text.split()))

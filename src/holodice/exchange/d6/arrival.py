@@ -3,11 +3,11 @@
 import msgspec
 from msgspec import Struct
 
-from holodice.engine.names import bare, read_name
+from holodice.engine.names import read_name
 from holodice.engine.state import PLAYER
 from holodice.engine.words import brief, listed, read_number, read_text
 from holodice.exchange.d6.lingo import capital, home_of, skills_called, ware_called
-from holodice.exchange.records import Record, tidy
+from holodice.exchange.records import Record, gist, tidy
 from holodice.refusal import Refused
 from holodice.systems.d6 import creation, editing, shop
 from holodice.systems.d6.catalog import ATTRIBUTES, SKILLS, WARES, Item
@@ -103,10 +103,10 @@ def _names(sheet: Sheet, record: D6Record, skill: Skill) -> tuple[str, ...]:
     if known and skill.advanced and skill.pips < sheet.code(known[0]):
         name, known = f"{known[0]} (advanced)", ()
     if known:
-        if bare(name).removesuffix("s") != bare(known[0]).removesuffix("s"):
+        if gist(name).removesuffix("s") != gist(known[0]).removesuffix("s"):
             record.assumed.append(f"{capital(name)} is taken as {listed(known)}.")
         return known
-    if same := next((other for other in sheet.custom if bare(other) == bare(name)), None):
+    if same := next((other for other in sheet.custom if gist(other) == gist(name)), None):
         return (same,)
     attribute = skill.attribute
     if not skill.exact:
@@ -122,7 +122,7 @@ def _checked(sheet: Sheet, record: D6Record, item: Item) -> Item:
         item, name=read_name(tidy(item.name), "an item's name"), note=read_text(item.note, "a note", 200)
     )
     if item.skill and item.skill not in (*ATTRIBUTES, *SKILLS, *sheet.custom):
-        own = [name for name in sheet.custom if bare(name) == bare(item.skill)]
+        own = [name for name in sheet.custom if gist(name) == gist(item.skill)]
         if not (found := own or skills_called(item.skill)):
             raise Refused(f"the {item.name} needs the skill {brief(item.skill)}; add it, or name another.")
         item.skill = found[0]

@@ -6,14 +6,14 @@ from typing import Any
 
 import msgspec
 
-from holodice.engine.names import LONGEST_NAME, bare
+from holodice.engine.names import LONGEST_NAME
 from holodice.engine.state import PLAYER
 from holodice.engine.words import brief, printable
 from holodice.exchange.d6 import kit
 from holodice.exchange.d6.arrival import MOST_SKILLS, D6Record, Skill
 from holodice.exchange.d6.lingo import ATTRIBUTE_NAMES, skills_called, ware_called
 from holodice.exchange.d6.statblock import fits
-from holodice.exchange.records import Batch, at, check_count
+from holodice.exchange.records import Batch, at, check_count, gist
 from holodice.refusal import Refused
 from holodice.systems.d6.catalog import WARES, Item
 from holodice.systems.d6.codes import DIE, MOST_DICE, code
@@ -52,7 +52,7 @@ def _fields(document: Any) -> Any:
 
 
 def _type(document: Any) -> str:
-    return bare(_text(_get(document, "type"))[:40])
+    return gist(_text(_get(document, "type"))[:40])
 
 
 def _list(document: Any, key: str) -> list[Any]:
@@ -169,7 +169,7 @@ def _skill(record: D6Record, item: Any, actor: Any) -> None:
 def _gear(record: D6Record, source: Any, name: str, type: str) -> None:
     fields, ware = _fields(source), ware_called(name)
     item = msgspec.structs.replace(WARES[ware].item) if ware else Item(name)
-    if ware and bare(ware) != bare(name):
+    if ware and gist(ware) != gist(name):
         if type in ("weapon", "armor"):
             item.name = name
         else:
@@ -210,7 +210,7 @@ def _weapon(record: D6Record, item: Item, fields: Any) -> None:
     item.damage = min(max(damage + _number(fields, "mods", "damage"), 0), MOST_PIPS)
     skill = _text(_get(fields, "stats", "skill"))
     adds = _get(fields, "damage", "str")
-    saber = "lightsab" in bare(skill + item.name)
+    saber = "lightsab" in gist(skill + item.name)
     item.strength = _get(fields, "damage", "muscle") is True or (
         "melee" in subtype and (adds is True or (adds is None and not saber))
     )

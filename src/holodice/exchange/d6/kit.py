@@ -4,11 +4,12 @@ import re
 
 import msgspec
 
-from holodice.engine.names import LONGEST_NAME, bare
+from holodice.engine.names import LONGEST_NAME
 from holodice.engine.words import read_number
 from holodice.exchange.d6.arrival import D6Record
 from holodice.exchange.d6.lingo import CODE, DICE, capital, pattern, ware_called
 from holodice.exchange.markup import is_literal, restored, top_level
+from holodice.exchange.records import gist
 from holodice.exchange.roster import NOTHING, number
 from holodice.refusal import Refused
 from holodice.systems.d6.catalog import CLOSE_SKILLS, UNARMED, WARES, Item
@@ -97,7 +98,7 @@ def read_item(text: str, assumed: list[str]) -> Item | None:
     item.count, item.worn = read_number(count, "a count of gear", 1, MOST_OF_A_KIND), True
     own = _read_details(item, details, exact)
     item.worn &= item.is_armor
-    if ware and bare(name).removesuffix("s") != bare(ware).removesuffix("s"):
+    if ware and gist(name).removesuffix("s") != gist(ware).removesuffix("s"):
         if own:
             item.name = capital(name)
         else:

@@ -3,7 +3,6 @@
 import re
 from typing import NamedTuple
 
-from holodice.engine.names import bare
 from holodice.exchange.d6.lingo import (
     ATTRIBUTE_NAMES,
     CODE,
@@ -15,7 +14,7 @@ from holodice.exchange.d6.lingo import (
     pattern,
 )
 from holodice.exchange.markup import Line, restored
-from holodice.exchange.records import check_count
+from holodice.exchange.records import check_count, gist
 from holodice.systems.d6.editing import FIELDS
 
 _GENERAL = pattern(r"\b(stats?|statistics|attributes|sheet|profile|overview|npcs|characters|campaign)\b")
@@ -37,7 +36,7 @@ class Stats(NamedTuple):
 
 
 def starts_afresh(text: str) -> bool:
-    return bool(LABEL.match(text) or RATED.match(text)) or bare(text[:30]) in ATTRIBUTE_NAMES
+    return bool(LABEL.match(text) or RATED.match(text)) or gist(text[:30]) in ATTRIBUTE_NAMES
 
 
 def statements(text: str) -> list[str]:
@@ -77,7 +76,7 @@ def stats_in(text: str) -> Stats | None:
         default = None
     if not default and not rated:
         return None
-    attributes = [ATTRIBUTE_NAMES[bare(found[1])] for found in rated]
+    attributes = [ATTRIBUTE_NAMES[gist(found[1])] for found in rated]
     lead = text[: min(found.start() for found in (*rated[:1], default) if found)]
     if not default and len(CODE.findall(text)) == 1 and re.match(r" [a-z]+ [a-z]", text[rated[0].end() :]):
         return None

@@ -6,20 +6,21 @@ from collections.abc import Iterable
 from functools import lru_cache
 from importlib.resources import files
 
-from holodice.engine.names import bare
+from holodice.engine.names import LONGEST_NAME
+from holodice.exchange.records import gist
 from holodice.systems.d6.catalog import ATTRIBUTES, SKILLS, WARE_NAMES
 
 _ALIASES = tomllib.loads(files("holodice.exchange.d6").joinpath("aliases.toml").read_text(encoding="utf-8"))
 
 ATTRIBUTE_NAMES = {
-    bare(alias): name for name in ATTRIBUTES for alias in (name, *_ALIASES["attributes"][name])
+    gist(alias): name for name in ATTRIBUTES for alias in (name, *_ALIASES["attributes"][name])
 }
 _SPELLINGS = [(alias, name) for name in SKILLS for alias in (name, *_ALIASES["skills"].get(name, ()))]
-_SKILLS = {bare(alias): tuple(n for a, n in _SPELLINGS if a == alias) for alias, _ in _SPELLINGS}
-_WORDS = [(re.findall("[a-z]+", alias.lower()), _SKILLS[bare(alias)]) for alias, _ in _SPELLINGS]
-_CUSTOM = {bare(name): attribute for attribute, names in _ALIASES["custom"].items() for name in names}
-_WARES = {bare(alias): name for name, aliases in _ALIASES["gear"].items() for alias in aliases} | {
-    bare(alias): name for alias, name in WARE_NAMES.items()
+_SKILLS = {gist(alias): tuple(n for a, n in _SPELLINGS if a == alias) for alias, _ in _SPELLINGS}
+_WORDS = [(re.findall("[a-z]+", alias.lower()), _SKILLS[gist(alias)]) for alias, _ in _SPELLINGS]
+_CUSTOM = {gist(name): attribute for attribute, names in _ALIASES["custom"].items() for name in names}
+_WARES = {gist(alias): name for name, aliases in _ALIASES["gear"].items() for alias in aliases} | {
+    gist(alias): name for alias, name in WARE_NAMES.items()
 }
 
 LABELS = {word: label for label, words in _ALIASES["labels"].items() for word in words}
@@ -60,13 +61,17 @@ def label_of(text: str) -> str:
     return LABELS[found[1].lower()] if found else ""
 
 
-@lru_cache(maxsize=4096)
 def skills_called(name: str) -> tuple[str, ...]:
     """The system's skills that a name stands for. Words may be cut short, as in Comp. Prog./Repair."""
-    if found := _SKILLS.get(bare(name)):
+    if found := _SKILLS.get(gist(name)):
         return found
+    return _abbreviated(name) if len(name) <= LONGEST_NAME else ()
+
+
+@lru_cache(maxsize=4096)
+def _abbreviated(name: str) -> tuple[str, ...]:
     words = re.findall(r"\w+", name.lower())
-    if re.search("[:(]", name) or bare(name) in _CUSTOM or not (len(words) > 1 or name.endswith(".")):
+    if re.search("[:(]", name) or gist(name) in _CUSTOM or not (len(words) > 1 or name.endswith(".")):
         return ()
     fits = {
         skills
@@ -82,11 +87,11 @@ def home_of(name: str) -> str | None:
     """The attribute that a custom skill or a specialization is known to follow."""
     parent = re.split("[:(]", name)[0].strip()
     skills = skills_called(parent)
-    return SKILLS[skills[0]] if skills else _CUSTOM.get(bare(parent))
+    return SKILLS[skills[0]] if skills else _CUSTOM.get(gist(parent))
 
 
 def ware_called(name: str) -> str | None:
-    word = bare(name)
+    word = gist(name)
     return (
         _WARES.get(word) or _WARES.get(word.removesuffix("s")) or _WARES.get(word.replace("knives", "knife"))
     )

@@ -8,7 +8,7 @@ import msgspec
 from holodice.engine.words import write_flag
 from holodice.exchange.d6 import layout
 from holodice.exchange.d6.arrival import D6Record
-from holodice.exchange.d6.lingo import ATTRIBUTE, CODE, home_of, skills_called
+from holodice.exchange.d6.lingo import ATTRIBUTE, CODE, LABEL, home_of, skills_called
 from holodice.exchange.d6.statblock import Reader
 from holodice.exchange.markup import Line, lines, literal
 from holodice.refusal import Refused
@@ -74,11 +74,8 @@ def _word(text: str) -> str:
 
 
 def _prose(text: str) -> str:
-    return (
-        text
-        if [line.text for line in lines(f"Notes: {text}")] == [f"Notes: {text}"] or not text
-        else literal(text)
-    )
+    read = [line.text[label.end() :] for line in lines(f"Notes: {text}") if (label := LABEL.match(line.text))]
+    return text if read == [text] else literal(text)
 
 
 def _skill(sheet: Sheet, name: str) -> str:

@@ -2,7 +2,7 @@
 
 import re
 
-from holodice.engine.names import LONGEST_NAME, bare
+from holodice.engine.names import LONGEST_NAME
 from holodice.exchange.d6 import kit
 from holodice.exchange.d6.arrival import MOST_SKILLS, D6Record, Skill
 from holodice.exchange.d6.lingo import (
@@ -18,6 +18,7 @@ from holodice.exchange.d6.lingo import (
     ware_called,
 )
 from holodice.exchange.markup import is_literal, restored, top_level
+from holodice.exchange.records import gist
 from holodice.refusal import Refused
 from holodice.systems.d6.codes import read_code
 
@@ -57,7 +58,7 @@ class SkillLists:
         """False if it holds no skill."""
         text = re.sub(r"(?i)^(?:and|&) ", "", text)
         if under := UNDER.match(text):
-            self.attribute, text = ATTRIBUTE_NAMES[bare(under[1])], text[under.end() :]
+            self.attribute, text = ATTRIBUTE_NAMES[gist(under[1])], text[under.end() :]
         if (bonus := _BONUS.fullmatch(text)) and skills_called(bonus[1]):
             self._add(Skill(bonus[1], read_code(f"+{bonus[2]}"), above=True))
             return True
@@ -118,7 +119,7 @@ class SkillLists:
 
 def _attribute(name: str) -> str | None:
     """Dexterity, DEX, or Dexterity (DEX)."""
-    meanings = {ATTRIBUTE_NAMES.get(bare(part)) for part in name.split("(")}
+    meanings = {ATTRIBUTE_NAMES.get(gist(part)) for part in name.split("(")}
     return meanings.pop() if len(meanings) == 1 else None
 
 

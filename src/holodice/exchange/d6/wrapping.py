@@ -2,7 +2,6 @@
 
 import re
 
-from holodice.engine.names import bare
 from holodice.exchange.d6.layout import could_name, starts_afresh
 from holodice.exchange.d6.lingo import (
     ATTRIBUTE_NAMES,
@@ -18,6 +17,7 @@ from holodice.exchange.d6.lingo import (
     skills_called,
 )
 from holodice.exchange.markup import Line
+from holodice.exchange.records import gist
 from holodice.systems.d6.editing import FIELDS
 
 _BACKWARD = pattern(rf"({CODE.pattern}) ([a-z][a-z /.]{{1,40}})")
@@ -60,7 +60,9 @@ class Run:
         if self._splits_label(text) or re.search(r"\d (?i:credits?\b(?!:| \d))", f"{end[-1:]} {text[:12]}"):
             return True
         if starts_afresh(text):
-            return bool((self.depth and text[0].islower()) or (_MID_PHRASE.search(end) and RATED.match(text)))
+            rated = RATED.match(text)
+            in_prose = rated and _MID_PHRASE.search(end) and re.match(r"\.| [a-z]", text[rated.end() :])
+            return bool(in_prose or (self.depth and text[0].islower()))
         if self.depth or _OPEN.search(end) or re.match(r"\+ ?\d|/|\((?![AaSs]\))|except\b|damage\b", text):
             return True
         if self._splits_skill(text):
@@ -115,7 +117,7 @@ def unwrap(lines: list[Line]) -> list[Line]:
 def _joined(lines: list[Line]) -> str:
     if len(lines) == 2:  # A table with the attributes across the top.
         names, codes = re.findall(r"[^\s|]+", lines[0].text), CODE.findall(lines[1].text)
-        if len(names) == len(codes) > 1 and all(bare(name[:30]) in ATTRIBUTE_NAMES for name in names):
+        if len(names) == len(codes) > 1 and all(gist(name[:30]) in ATTRIBUTE_NAMES for name in names):
             return ", ".join(f"{name} {code}" for name, code in zip(names, codes, strict=True))
     text = "\n".join(line.text for line in lines)
     text = re.sub(r"(?<=[a-z]{2})(?<![Hh]old)(?<!ibro)(?<!orce)-\n(?=[a-z])", "", text)
@@ -129,6 +131,6 @@ def _turned(text: str) -> str:
         return text
     pairs = [_BACKWARD.fullmatch(piece.strip()) for piece in re.split("[,;]", text[start:].rstrip(",;"))]
     turned = [(pair[2].rstrip("."), pair[1]) for pair in pairs if pair]
-    if len(turned) < len(pairs) or not any(bare(n) in ATTRIBUTE_NAMES or skills_called(n) for n, _ in turned):
+    if len(turned) < len(pairs) or not any(gist(n) in ATTRIBUTE_NAMES or skills_called(n) for n, _ in turned):
         return text
     return text[:start] + ", ".join(f"{name} {code}" for name, code in turned)
