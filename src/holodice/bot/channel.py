@@ -40,13 +40,14 @@ class Channel:
         self.scene = scene(eye)
         self.rolls = open_rolls(eye)
         self.players = {c.name: c.id for c in eye.cast() if c.is_player}
+        turn = self.scene.turn
+        self.to_act = [turn] if turn and not self.scene.characters[turn].acted else []
         self.users = {name: users[who] for name, who in self.players.items() if who in users}
 
     def moves(self) -> dict[str, int]:
         """The users whose move it is, each under a key that lasts as long as that move does."""
         due = [(f"roll {view.id}", name) for view in self.rolls.values() for name in view.waiting]
-        if self.scene.turn and not due:
-            due.append((f"round {self.scene.round}", self.scene.turn))
+        due = due or [(f"round {self.scene.round}", name) for name in self.to_act]
         return {f"{why} {self.players[name]}": self.users[name] for why, name in due if name in self.users}
 
     def views(self, thread: Thread) -> list[RollView]:
@@ -57,7 +58,7 @@ class Channel:
 
     def up(self) -> list[int]:
         """Whose move it is now: open rolls come before the turn."""
-        return self._users(self.scene.waiting or [self.scene.turn or ""])
+        return self._users(self.scene.waiting or self.to_act)
 
     def _users(self, names: Iterable[str]) -> list[int]:
         return list(dict.fromkeys(self.users[name] for name in names if name in self.users))[:MOST_MENTIONS]

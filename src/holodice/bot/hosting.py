@@ -115,7 +115,7 @@ async def new(interaction: Interaction, name: str, system: str, demo: bool = Fal
 
     async with answering(interaction) as reply:
         table, link = await reply.work(job)
-        await reply.send(plain(["You are the GM. /me has your options, and /help the commands.", *link]))
+        await reply.send(plain(["You are the GM. /menu has your options, and /help the commands.", *link]))
         await interaction.client.relay.sync(table.name)
 
 
@@ -177,7 +177,10 @@ async def seat(
             _keep_a_gm(visit, user)
         held = visit.table.seats.by_external(external(user))
         given = seat_as(visit.table, user, role or (held.role if held else "player"))
-        if who:
+        if given.role == "spectator":
+            for each in given.characters:
+                visit.table.seats.assign(each, None)
+        elif who:
             visit.table.seats.assign(who, given.key)
         return _roster(visit)
 

@@ -1,6 +1,7 @@
 """A Discord message as plain data, and the limits that it must keep."""
 
 import hashlib
+import re
 from collections.abc import Iterable, Sequence
 from typing import Any, TypeVar
 
@@ -21,6 +22,7 @@ MOST_ROWS = 5
 
 PLAIN_COLOUR = 0x4FA3D1
 
+_SUBTEXT = re.compile(r"^-# (.+?) *$", re.MULTILINE)
 _STYLES = {
     "": discord.ButtonStyle.secondary,
     "primary": discord.ButtonStyle.primary,
@@ -113,7 +115,8 @@ class Letter(Struct):
     def parts(self) -> dict[str, Any]:
         """Arguments that suit both sending and editing."""
         title = clip(self.title, TITLE) or None
-        embeds = [discord.Embed(title=title, description=self.text or None, colour=self.colour)]
+        text = _SUBTEXT.sub(r"*\1*", self.text)  # Subtext is documented for a message's own text alone.
+        embeds = [discord.Embed(title=title, description=text or None, colour=self.colour)]
         return {
             "content": self.content or None,
             "embeds": embeds if self.title or self.text else [],

@@ -25,7 +25,7 @@ GUIDE = [
     "**/roll** 4D+2 and **/odds** work anywhere.",
     "**/table new** starts a table in a channel or thread, and **/table bind** brings one from the page.",
     "**/join** makes your character, **/claim** takes one that is there, and **/import** reads a file.",
-    "**/me** has buttons for all that you can do now. **/sheet** and **/status** show how things stand.",
+    "**/menu** has buttons for all that you can do now. **/sheet** and **/status** show how things stand.",
     "**/do** takes any typed command, and **/link** opens the same table in your browser.",
     "**/forecast** tells the GM how a fight is likely to go, and **/recap** writes one up.",
 ]
@@ -46,7 +46,7 @@ async def do(interaction: Interaction, command: str) -> None:
 
 @app_commands.command(description="Buttons for all that you can do now.")
 @app_commands.guild_only
-async def me(interaction: Interaction) -> None:
+async def menu(interaction: Interaction) -> None:
     async with answering(interaction) as reply:
         await reply.send([await reply.work(lambda: visit_of(interaction).panels().letter(HOME))])
 
@@ -186,4 +186,4 @@ async def odds(interaction: Interaction, of: str) -> None:
         await reply.send(await reply.work(job))
 
 
-COMMANDS: list[app_commands.Command[Any, ..., None]] = [do, me, status, sheet, claim, link, help_, odds]
+COMMANDS: list[app_commands.Command[Any, ..., None]] = [do, menu, status, sheet, claim, link, help_, odds]

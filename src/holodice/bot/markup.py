@@ -36,25 +36,27 @@ def _strike(text: str, struck: bool) -> str:
 
 def told(lines: Iterable[Line], struck: bool = False) -> list[str]:
     """A post's lines, each with the working of its dice."""
-    made = []
+    made: list[str] = []
     for line in lines:
-        before = {"heading": "### ", "quiet": "-# ", "speech": "> "}.get(line.tone, "")
-        made += prose(line.text, before, struck)
-        made += [text for roll in line.rolls for text in working(roll, struck)]
+        before = {"heading": "### ", "quiet": "-# "}.get(line.tone, "")
+        text = prose(line.text, before, struck)
+        made += [f"💬 {text[0]}", *text[1:]] if line.tone == "speech" and text else text
+        made += [each for roll in line.rolls for each in working(roll, struck)]
     return made
 
 
 def working(roll: Working, struck: bool = False) -> list[str]:
     words = [escape(", ".join(filter(None, (roll.who, roll.what))) + f" ({roll.pool})" * bool(roll.pool))]
     words += [f"`{roll.typed}` (typed)"] * (roll.typed is not None)
-    words += [_die(die, struck) for die in roll.dice]
+    if roll.mods or [(die.face, die.mark) for die in roll.dice] != [(roll.total, "")]:
+        words += [_die(die, struck) for die in roll.dice]
     words += [escape(f"({mod})") if mod.label else mod.value for mod in roll.mods]
     if roll.total is None:
         words.append("not shown yet")
     else:
         words.append(f"{'= ' * (len(words) > 1)}**{roll.total}**")
     text = " ".join(filter(None, [*words, escape(roll.target)]))
-    return ["-# 🎲 " + _strike(piece.strip(), struck) for piece in pieces(text, 2 * LONGEST_PIECE)]
+    return ["🎲 " + _strike(piece.strip(), struck) for piece in pieces(text, 2 * LONGEST_PIECE)]
 
 
 def _die(die: Die, struck: bool) -> str:

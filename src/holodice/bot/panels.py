@@ -1,6 +1,7 @@
 """What one seat sees in private: its options, a sheet, the GM's desk. Any length, in leaves."""
 
 from collections.abc import Mapping, Sequence
+from itertools import groupby
 from typing import Any
 
 from msgspec import Struct, structs
@@ -34,6 +35,7 @@ LONGEST_LEAF = DESCRIPTION // 2  # A longer one scrolls its buttons off a phone.
 class Entry(Struct):
     text: str
     link: Item | None = None
+    runs_on: bool = False  # It shares a line with others like it.
 
 
 class Panel(Struct):
@@ -89,7 +91,7 @@ class Panels:
         entries, tray = leaves[min(leaf, len(leaves) - 1)], trays[min(leaf, len(trays) - 1)]
         buttons = [addresses.button(o, here._replace(leaf=str(leaf)), edits=edits) for o, edits in tray]
         title = markup.escape(panel.title) + f" ({leaf + 1} of {count})" * (count > 1)
-        letter = Letter(title=title, text="\n".join(entry.text for entry in entries))
+        letter = Letter(title=title, text=_text(entries))
         letter.rows += chunks(buttons, ROW)
         links = list({entry.link.value: entry.link for entry in entries if entry.link}.values())
         letter.rows += [Menu(panel.prompt, links)] * bool(links)
@@ -155,33 +157,34 @@ class Panels:
             self._link(page.title, place(root, key), chosen=key == name) for key, page in keyed.items()
         ] * (len(pages) > 1)
         for page in shown:
-            rows = self._page(panel, page, place(root, digest(page.title)))
+            rows = self._page(panel, page, place(root, digest(page.title)), changes=bool(name))
             if len(steps) > 1 and (row := rows.get(steps[1])):
                 opened = Panel(panel.title, offers=_offers(row), back=place(root, name))
                 opened.say([*_banner(page), *_row(row, in_full=True)])
                 return opened
         return panel
 
-    def _page(self, panel: Panel, page: Page, where: str) -> dict[str, Row]:
+    def _page(self, panel: Panel, page: Page, where: str, changes: bool) -> dict[str, Row]:
+        """Without `changes`, the sections' own buttons are left to the page's tab."""
         rows = {}
         panel.say(_banner(page))
         panel.offers += page.offers
         panel.prompt = "Choose a line to roll or change…"
         for section in page.sections:
-            panel.offers += section.offers
+            panel.offers += section.offers * changes
             fields = section.form.fields if section.form else []
             saved = [f"{field.label}: {field.default}" for field in fields if field.default]
             if section.rows or section.text or saved:
-                panel.say([f"__{markup.escape(section.title)}__"] * bool(section.title))
+                panel.say([f"### {markup.escape(section.title)}"] * bool(section.title))
             panel.say([line for text in (section.text, *saved) for line in markup.prose(text)])
             for row in sorted(section.rows, key=lambda row: row.faint):
                 key = digest(section.title, row.label)
                 rows[key] = row
                 link = self._link(f"{row.label} {row.value}", place(where, key), row.hint)
                 first, *rest = _row(row)
-                panel.entries.append(Entry(first, link if _offers(row) else None))
+                panel.entries.append(Entry(first, link if _offers(row) else None, row.faint))
                 panel.say(rest)
-            for some in chunks(fields, MOST_INPUTS):
+            for some in chunks(fields * changes, MOST_INPUTS):
                 assert section.form
                 label = f"Edit {listed([field.label for field in some], most=3)}"
                 panel.edits.append(structs.replace(section.form, label=label, fields=some))
@@ -200,10 +203,18 @@ def _row(row: Row, in_full: bool = False) -> list[str]:
     label = markup.escape(row.label)
     value, *rest = markup.prose(row.value) or [""]
     if row.faint and not in_full:
-        return [f"-# {label} {value}", *rest]
+        return [f"{label} {value}".strip(), *rest]
     # A row with offers gives its hint in the select.
-    hint = markup.prose(row.hint, "-# ") if in_full or not _offers(row) else []
-    return [f"**{label}** {value}", *rest, *hint]
+    hint = markup.prose(row.hint) if in_full or not _offers(row) else []
+    first = f"**{label}** {value}".strip()
+    if len(hint) == 1 and not rest:
+        return [f"{first} · *{hint[0]}*"]
+    return [first, *rest, *(f"-# {line}" for line in hint)]
+
+
+def _text(entries: Sequence[Entry]) -> str:
+    runs = groupby(entries, lambda entry: entry.runs_on)
+    return "\n".join((", " if runs_on else "\n").join(e.text for e in run) for runs_on, run in runs)
 
 
 def _leaves(entries: Sequence[Entry]) -> list[list[Entry]]:

@@ -8,8 +8,19 @@ from msgspec import Struct
 
 from holodice import dice
 from holodice.bot import addresses, channel, forms, markup, verbs
-from holodice.bot.addresses import DO, HOME, PLAYER, RULING, Address
-from holodice.bot.letters import MOST_CHOICES, Item, Letter, Menu, chunks, digest, embedded, plain
+from holodice.bot.addresses import DO, HOME, PLAYER, RULING, SEE, Address
+from holodice.bot.letters import (
+    MOST_CHOICES,
+    MOST_ROWS,
+    Button,
+    Item,
+    Letter,
+    Menu,
+    chunks,
+    digest,
+    embedded,
+    plain,
+)
 from holodice.bot.reply import Reply
 from holodice.bot.threads import open_rolls
 from holodice.bot.visits import Visit, find_visit, visit_of
@@ -87,7 +98,9 @@ async def ask(reply: Reply, at: Address) -> None:
             for c in field.choices
         ]
         menus = [Menu(f"{some[0].label} … {some[-1].label}", some) for some in chunks(items, MOST_CHOICES)]
-        await reply.show([Letter(markup.escape(f"{offer.label}. {field.label}:"), rows=list(menus))])
+        back = [Button("Back", str(at._replace(action=SEE)))]
+        rows: list[list[Button] | Menu] = [*menus, back]
+        await reply.show([Letter(markup.escape(f"{offer.label}. {field.label}:"), rows=rows[:MOST_ROWS])])
     elif reply.response.is_done():  # A modal can only be the first answer.
         raise Refused("The table was too slow to open that form; press the button again.")
     else:
@@ -104,9 +117,12 @@ async def do(reply: Reply, at: Address, values: Mapping[str, Any] = {}) -> None:
     try:
         visit, post = await reply.work(job)
     except Refused as refusal:
-        if not reply.on_panel:
-            raise
-        await _redraw(reply, at, markup.prose(str(refusal), "⚠️ "))
+        news = markup.prose(str(refusal), "⚠️ " * reply.on_panel)
+        # Discord has thrown the form away, and with it what may have taken a while to write.
+        for typed in values.values():
+            if isinstance(typed, str) and " " in typed.strip():
+                news += ["-# You wrote:", *markup.prose(typed)]
+        await (_redraw(reply, at, news) if reply.on_panel else reply.send(plain(news)))
         return
     if reply.on_panel:
         await _redraw(reply, at, markup.told(post.lines))

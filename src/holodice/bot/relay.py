@@ -1,6 +1,7 @@
-"""Keeping every bound channel up to date. Posting follows the journal, so a failure never touches the game."""
+"""Keeping every bound channel up to date. It follows the journal, so a failure never touches the game."""
 
 import asyncio
+import contextvars
 import random
 from collections import Counter, defaultdict
 from collections.abc import Callable
@@ -34,10 +35,10 @@ class Relay:
         self._unwatch: Callable[[], None] = lambda: None
 
     async def start(self) -> None:
-        loop = asyncio.get_running_loop()
+        loop, context = asyncio.get_running_loop(), contextvars.copy_context()
 
         def changed(table: str) -> None:
-            loop.call_soon_threadsafe(self.wake, table)
+            loop.call_soon_threadsafe(self.wake, table, context=context)
 
         self._unwatch = await asyncio.to_thread(self.store.watch, changed)
         self._retries.start()

@@ -38,7 +38,7 @@ def completer(suggest: Callable[[Visit, str], Iterable[str]]) -> Completer:
 def _completer(verb: str, option: str) -> Completer:
     return completer(
         lambda visit, typed: verbs.suggest(
-            visit.eye(), verb, option, typed, dict(visit.interaction.namespace)
+            visit.eye(), verb, option, typed, vars(visit.interaction.namespace)
         )
     )
 

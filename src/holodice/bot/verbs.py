@@ -13,7 +13,7 @@ from holodice.engine.parsing import command_for
 from holodice.engine.seats import Eye
 from holodice.engine.system import System
 from holodice.engine.views import compose
-from holodice.engine.words import write_flag
+from holodice.engine.words import quote, write_flag
 from holodice.refusal import Refused
 
 MOST_OPTIONS = 25
@@ -41,7 +41,7 @@ def merged(systems: Iterable[System[Any]]) -> list[Verb]:
     found: dict[str, dict[str, type[Command]]] = {}
     for system in systems:
         for verb, command in system.commands.items():
-            found.setdefault(verb, {})[system.title] = command
+            found.setdefault(verb, {})[system.name.capitalize()] = command
     return [_verb(verb, commands, len(systems)) for verb, commands in found.items()]
 
 
@@ -78,8 +78,10 @@ def _option(params: Mapping[str, Param], systems: int) -> Option:
 
 def _help(param: Param) -> str:
     if param.arg.own and param.required:
-        return f"{param.arg.help} Yours, if left out."
-    return param.arg.help + " Separate several with commas." * param.many
+        return "Which character. Yours, if left out."
+    if param.many:
+        return f"{param.arg.help.removesuffix(' Repeat for more.')} For several, use commas."
+    return param.arg.help
 
 
 def _describe(texts: Mapping[str, str], systems: int, gm: bool) -> str:
@@ -87,9 +89,10 @@ def _describe(texts: Mapping[str, str], systems: int, gm: bool) -> str:
     if len(texts) == systems and len(set(texts.values())) == 1:
         text = next(iter(texts.values()))
     else:
-        text = " ".join(f"{title}: {text}" for title, text in texts.items())
-        if len(texts) == systems and len(text) > CHOICE_TEXT - len("GM: "):
-            text = min(texts.values(), key=len)
+        parts = [f"{title}: {text}" for title, text in texts.items()]
+        room = CHOICE_TEXT - len("GM: ") * gm
+        share = room if len(" ".join(parts)) <= room else (room + 1) // len(parts) - 1
+        text = " ".join(clip(part, share) for part in parts)
     return clip("GM: " * gm + text, CHOICE_TEXT)
 
 
@@ -108,16 +111,25 @@ def command_line(eye: Eye[Any], verb: str, given: Mapping[str, object]) -> str:
             f"leave it out, and use {command.usage(eye)}"
         )
     answers = _answers(eye, command, given)
+    if any(param.kind == "fields" for param in params.values()):
+        return _with_fields(command, answers)
     pairs = []
     for name, text in answers.items():
         if params[name].many:
             known = completion.suggestions(eye, command, name, answers)
             pairs += [(name, value) for value in several(text, known)]
-        elif params[name].kind != "fields":
+        else:
             pairs.append((name, text))
-    # FIELD=VALUE goes first, as typed, so that no other value can run on into it.
-    typed = [text for name, text in answers.items() if params[name].kind == "fields"]
-    return compose(" ".join([verb, *typed]), pairs)
+    return compose(verb, pairs)
+
+
+def _with_fields(command: type[Command], answers: Mapping[str, str]) -> str:
+    """FIELD=VALUE is passed on as typed. It goes before any other pair, whose value would run on into it."""
+    given = [(param, answers[name]) for name, param in command.params().items() if name in answers]
+    words = [quote(text) for param, text in given if param.positional]
+    words += [text for param, text in given if param.kind == "fields"]
+    pairs = [(param.name, text) for param, text in given if not param.positional and param.kind != "fields"]
+    return compose(" ".join([command.verb(), *words]), pairs)
 
 
 def _answers(eye: Eye[Any], command: type[Command], given: Mapping[str, object]) -> dict[str, str]:
@@ -137,7 +149,7 @@ def suggest(eye: Eye[Any], verb: str, name: str, typed: str, given: Mapping[str,
         return []
     answers = _answers(eye, command, given)
     if param.kind == "fields":
-        start = compose(verb, [(k, v) for k, v in answers.items() if k != name and k in command.params()])
+        start = _with_fields(command, {k: v for k, v in answers.items() if k != name})
         keys = completion.suggestions(eye, command, name, answers)
         return [f"{key}=" for key in completion.matching(typed, keys)] or lines(eye, typed, f"{start} ")
     done, comma, last = typed.rpartition(",") if param.many else ("", "", typed)

@@ -129,5 +129,5 @@ def visit_of(interaction: Interaction, at: Address | None = None) -> Visit:
             "There is no table in this channel; whoever manages it can use /table new or /table bind."
         )
     if at and at.table != visit.mark:
-        raise Refused("That button is from a table that no longer plays here; use /me for this one.")
+        raise Refused("That button is from a table that no longer plays here; use /menu for this one.")
     return visit

@@ -1,0 +1,61 @@
+"""Every offer that the engine makes can be reached, in a message or modal that Discord would take."""
+
+import random
+
+import pytest
+from simcord.components import validate_components, validate_modal
+
+from holodice.bot import addresses, forms, letters
+from holodice.bot.addresses import ASK, DO, HOME, SEE, Address
+from holodice.bot.panels import Panels
+from tests import random_play
+
+
+def crawl(panels):
+    """The commands of all the buttons that can be reached from the first panel."""
+    commands, seen, left = set(), set(), [(HOME, 0)]
+    while left:
+        if (here := left.pop()) in seen:
+            continue
+        seen.add(here)
+        letter, offers = panels.letter(*here), panels.find(here[0]).keyed()
+        assert letters.size(letter.text) <= letters.DESCRIPTION
+        validate_components(letter.parts()["view"].to_components())
+        for row in letter.rows:
+            found = (
+                [i.value for i in row.items] if isinstance(row, letters.Menu) else [b.address for b in row]
+            )
+            assert all(len(address) <= 100 for address in found) and len(set(found)) == len(found)
+            for at in (Address(*address.split(":")) for address in found):
+                if at.action == SEE:
+                    left.append((at.place, int(at.leaf or 0)))
+                    continue
+                offer, _ = offers[at.key]
+                commands.add(offer.command)
+                assert at.stamp == addresses.stamp(offer)
+                if at.action == ASK:
+                    validate_modal(forms.modal(offer, str(at._replace(action=DO))).to_dict())
+    return commands
+
+
+@pytest.mark.parametrize("system", ["stell", "d6"])
+@pytest.mark.parametrize("fighting", [True, False])
+def test_every_offer_has_a_button(system, fighting):
+    table, chance = random_play.demo_table(system, 5), random.Random(5)
+    for _ in range(12):
+        seat, offer = random_play.next_move(table, chance)
+        table.do(random_play.fill(offer, chance), seat)
+    player = random_play.players(table)[0]
+    if not fighting:
+        table.do("accept all")
+        table.do("end" if table.scene().round else "accept")
+    # One player and one NPC stand for the rest, whose sheets are built alike.
+    cast = table.scene().characters
+    kept = [player, next(name for name, card in cast.items() if card.kind != "player")]
+    for name in cast.keys() - kept:
+        table.do(f'remove "{name}"')
+    for seat, names in ((None, kept), (player, [player])):
+        reached = crawl(Panels(table.eye(seat), letters.digest(1), table.history(seat)))
+        for name in names:
+            offers = random_play.board_offers(table, seat, name) + random_play.sheet_offers(table, seat, name)
+            assert {offer.command for offer in offers if offer.label != "Save"} <= reached
