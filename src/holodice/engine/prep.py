@@ -1,7 +1,6 @@
 """The GM's preparation: an NPC library and encounters that outlive a fight, and NPCs acting as a group."""
 
 import copy
-from collections import Counter
 from collections.abc import Callable
 from itertools import takewhile
 from typing import Annotated, Any
@@ -55,9 +54,9 @@ def _kept(eye: Eye[Any], given: Given) -> list[str]:
 
 
 def groups(eye: Eye[Any], given: Given) -> list[str]:
-    """The names that several standing NPCs share."""
-    sizes = Counter(group_of(c.name) for c in eye.own() if not c.is_player and not c.down)
-    return [name for name, size in sizes.items() if size > 1]
+    """The names under which standing NPCs are numbered."""
+    names = (c.name for c in eye.own() if not c.is_player and not c.down)
+    return [group_of(name) for name in names if group_of(name) != name]
 
 
 def members(eye: Eye[Any], group: str) -> list[Any]:

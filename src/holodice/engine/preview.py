@@ -7,6 +7,7 @@ from typing import Any
 from msgspec import Struct
 
 from holodice.dice import Dice
+from holodice.engine.commands import Command
 from holodice.engine.journal import Moment
 from holodice.engine.parsing import expand, parse
 from holodice.engine.play import Play
@@ -83,23 +84,30 @@ def odds(now: Moment, seat: Seat, line: str) -> dict[str, Fraction]:
 
 def preview(now: Moment, seat: Seat, line: str) -> Preview:
     play = _scratch(now, seat)
-    made = Preview(line)
     try:
-        made.command = expand(play, line)
-        command = parse(play, made.command)
-        with suppress(_NeedsDice):
-            if not isinstance(command, Undo | Redo):
-                command.run(play)
-            # A player's dry run could probe an NPC's numbers with typed dice.
-            if play.gm:
-                play.settle()
-                for roll in play.state.rolls:
-                    if roll not in now.state.rolls and (view := play.system.show_roll(play, roll)).rolls:
-                        play.whisper(f"{view.title}. {view.standing}")
-        told = [line.text for line in play.lines] if play.gm else []
-        made.result = "\n".join(told) or command.summary()
+        line = expand(play, line)
+        command = parse(play, line)
+        told = [] if isinstance(command, Undo | Redo) else _dry_run(play, command, now.state)
     except Refused as refusal:
-        return Preview(made.command, refusal=str(refusal))
+        return Preview(line, refusal=str(refusal))
+    made = Preview(line, "\n".join(told) or command.summary())
     with suppress(Refused):
-        made.odds = odds(now, seat, made.command)
+        made.odds = odds(now, seat, line)
     return made
+
+
+def _dry_run(play: Play[Any], command: Command, before: Any) -> list[str]:
+    """What the command would say, up to the first die that it needs."""
+    settled = False
+    with suppress(_NeedsDice):
+        command.run(play)
+        # A player's dry run could probe an NPC's numbers with typed dice.
+        if play.gm:
+            play.settle()
+            settled = True
+    if not play.gm:
+        return []
+    views = [play.system.show_roll(play, roll) for roll in play.state.rolls if roll not in before.rolls]
+    return [line.text for line in play.lines] + [
+        f"{v.title}. {v.standing * settled}" for v in views if not v.group
+    ]

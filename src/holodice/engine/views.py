@@ -16,6 +16,7 @@ class Choice(Struct, omit_defaults=True):
     value: str
     label: str = ""
     hint: str = ""
+    extra: bool = False  # Legal but seldom meant, like attacking a friend.
 
 
 class Field(Struct, omit_defaults=True):

@@ -32,8 +32,12 @@ def can_try(eye: D6Eye, sheet: Sheet, skill: str) -> bool:
     return pools.action_pool(eye, sheet, skill).pips >= DIE
 
 
-def _people(sheets: list[Sheet]) -> list[Choice]:
-    return [Choice(c.name, hint=WOUNDS[c.wound]) for c in sheets]
+def _people(sheets: list[Sheet], likely: int | None = None) -> list[Choice]:
+    """Only the first few may be likely."""
+    return [
+        Choice(c.name, hint=WOUNDS[c.wound], extra=at >= (likely or len(sheets)))
+        for at, c in enumerate(sheets)
+    ]
 
 
 def _guards(sheet: Sheet) -> list[str]:
@@ -69,7 +73,7 @@ def _attack(eye: D6Eye, sheet: Sheet) -> list[Offer]:
     if not choices or not targets or not (eye.state.round or eye.gm):
         return []
     ask = [
-        field(Attack, "target", choices=_people(targets)),
+        field(Attack, "target", choices=_people(targets, sum(not foe.down for foe in enemies))),
         field(Attack, "weapon", choices=choices, required=True),
     ]
     if eye.state.round and not sheet.held:

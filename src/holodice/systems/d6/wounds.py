@@ -103,14 +103,14 @@ class Unconscious(Lone, kw_only=True):
     def settle(self, play: "D6Play", sheet: Sheet) -> None:
         sheet.wakes = play.state.clock + self.throw.total
         if play.telling:
-            self.report(play, f"for {counted(self.throw.total, 'minute')}.", "quiet")
+            self.report(play, f"{counted(self.throw.total, 'minute')}.", "quiet")
 
 
 class Death(Lone, kw_only=True):
     rounds: int
 
     def title(self, eye: "D6Eye") -> str:
-        return f"{self.name(eye)} fights for life, in round {self.rounds} of a mortal wound"
+        return f"{self.name(eye)} fights for life (round {self.rounds})"
 
     def outcome(self, throw: Throw, total: int) -> str:
         return "dies" if total < self.rounds else "survives"
@@ -124,9 +124,8 @@ class Death(Lone, kw_only=True):
     def settle(self, play: "D6Play", sheet: Sheet) -> None:
         dies = self.outcome(self.throw, self.throw.total) == "dies"
         if play.telling:
-            self.report(
-                play, "and dies." if dies else "and holds on.", tone_for(play.state, sheet.id, not dies)
-            )
+            result = f"{self.throw.total}, and {'dies' if dies else 'holds on'}."
+            self.report(play, result, tone_for(play.state, sheet.id, not dies))
         if dies:
             become(play, sheet, DEAD)
 

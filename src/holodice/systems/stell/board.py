@@ -73,11 +73,8 @@ def _asks(eye: StellEye, sheet: Sheet, command: type[Rolling]) -> list[Field]:
     ]
 
 
-def _targets(eye: StellEye, sheets: list[Sheet]) -> list[Choice]:
-    return [
-        Choice(c.name, hint="player, " * c.is_player + (f"{c.hp} hp" if eye.knows(c) else c.health))
-        for c in sheets
-    ]
+def _targets(eye: StellEye, sheets: list[Sheet], extra: bool = False) -> list[Choice]:
+    return [Choice(c.name, hint=f"{c.hp} hp" if eye.knows(c) else c.health, extra=extra) for c in sheets]
 
 
 def actions(eye: StellEye, sheet: Sheet) -> list[Offer]:
@@ -93,12 +90,9 @@ def actions(eye: StellEye, sheet: Sheet) -> list[Offer]:
         enemies = foes(eye, sheet)
         others = [c for c in eye.cast() if c.is_player == sheet.is_player and c is not sheet and not c.down]
         if enemies + others and (state.round or eye.gm):
+            friends = _targets(eye, [c for c in others if c.id != sheet.target], extra=bool(enemies))
             ask = [
-                field(
-                    Attack,
-                    "target",
-                    choices=_targets(eye, [*enemies, *(c for c in others if c not in enemies[:1])]),
-                ),
+                field(Attack, "target", choices=_targets(eye, enemies) + friends),
                 *_asks(eye, sheet, Attack),
             ]
             ask.append(field(Attack, "against", "Defender's die", extra=True))

@@ -14,9 +14,11 @@ from holodice.refusal import Refused
 from holodice.systems.stell.game import StellEye, StellPlay, foes
 from holodice.systems.stell.outcomes import SIDES
 from holodice.systems.stell.sheet import Sheet
+from holodice.systems.stell.streaks import HUMILITY, INCOMPETENT
 from holodice.systems.stell.traits import STRAINS
 
-VERBS = ("attack", "defend", "check", "slice", "heal")
+REROLL = "reroll"  # With another player's name, it is their Humility.
+VERBS = ("attack", "defend", "check", "slice", "heal", REROLL)
 REMEMBERED_LINES = 1000
 
 # A player can type the same words into a channel, but then the line starts with that channel and a name.
@@ -39,6 +41,10 @@ def due(eye: StellEye, sheet: Sheet, number: int, words: Sequence[str]) -> str:
     found = _read_words(eye, sheet, list(words))
     named = dict(found)
     verb = named.get("verb") or ("attack" if "target" in named else due_verb(eye, sheet))
+    if verb == REROLL:
+        trait = HUMILITY if "target" in named else INCOMPETENT
+        by = [("by", named["target"])] if "target" in named else []
+        return compose(f"invoke {trait} {quote(sheet.name)}", [("rolled", str(number)), *by])
     names = [sheet.name]
     if verb in ("attack", "heal"):
         usual = foes(eye, sheet) if verb == "attack" else [sheet]

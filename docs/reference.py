@@ -1,0 +1,50 @@
+"""Write commands.md from the commands' own declarations."""
+
+from pathlib import Path
+
+from holodice import systems
+from holodice.engine.commands import Command, Param
+
+PAGE = Path(__file__).with_name("commands.md")
+INTRODUCTION = """# Commands
+
+One language serves the page's command bar, the terminal, Discord's `/do` and the library.
+
+- Case does not matter. A name matches exactly first, then by its first letters.
+- Double quotes, straight or curly, group words. They are needed only where a name could be read two ways.
+- `NAME NUMBER`, as in `kira 57`, is short for whatever that character is due to roll.
+- `help` lists the commands, and `help attack` explains one.
+- A player acts only for their own characters. *GM* marks what is the GM's alone; *dice* marks what the option
+  `player_dice=yes` opens to players.
+"""
+
+
+def _param(param: Param) -> str:
+    mark = " *(GM)*" if param.arg.gm else " *(dice)*" if param.arg.dice else ""
+    return f"- `{param.name}`{mark}: {param.arg.help}"
+
+
+def _command(command: type[Command]) -> str:
+    params = [_param(param) for param in command.params().values() if param.name != "name"]
+    parts = [
+        f"### {command.verb()}",
+        f"`{command.usage()}`",
+        "*GM.* " * command.gm + command.help(),
+        "\n".join(params),
+    ]
+    return "\n\n".join(filter(None, parts))
+
+
+def text() -> str:
+    loaded = [systems.load(name) for name in systems.names()]
+    shared = [c for c in loaded[0].commands.values() if all(c in other.commands.values() for other in loaded)]
+    chapters = {"Both systems": shared}
+    chapters |= {system.title: [c for c in system.commands.values() if c not in shared] for system in loaded}
+    parts = [INTRODUCTION.rstrip()]
+    for title, commands in chapters.items():
+        parts += [f"## {title}", *map(_command, sorted(commands, key=lambda command: command.verb()))]
+    return "\n\n".join(parts) + "\n"
+
+
+if __name__ == "__main__":
+    PAGE.write_text(text(), encoding="utf-8", newline="\n")
