@@ -3,7 +3,6 @@
 import io
 import sys
 from collections.abc import Iterator
-from math import inf
 from typing import TYPE_CHECKING, BinaryIO
 
 import click
@@ -13,12 +12,12 @@ from holodice.cli.looking import look
 from holodice.cli.telling import tell, tell_log, tell_open
 from holodice.engine.words import printable, read_number, split
 from holodice.refusal import Refused
+from holodice.text import decode
 
 if TYPE_CHECKING:
     from holodice.store import StoredTable
 
 LARGEST_FILE = 16 * 2**20
-ENCODINGS = ["utf_8", "utf_16", "cp1252"]  # What Notepad and PowerShell write.
 # The terminal's own words, beside the table's commands.
 EXTRAS = {
     "show": "The board, or with a name that character's sheet.",
@@ -105,16 +104,11 @@ def remind(table: "StoredTable", seat: str | None) -> None:
 
 
 def _commands(file: BinaryIO) -> Iterator[tuple[int, str]]:
-    from charset_normalizer import from_bytes
-
     data = file.read(LARGEST_FILE + 1)
     if len(data) > LARGEST_FILE:
         raise Refused(f"A file of commands can be at most {LARGEST_FILE >> 20} MB; split it.")
-    # A name or two is too little to guess from, so the first encoding that fits is taken.
-    fits = from_bytes(data, steps=1, threshold=inf, cp_isolation=ENCODINGS, preemptive_behaviour=False)
-    reading = min(fits, key=lambda fit: ENCODINGS.index(fit.encoding), default=None)
-    if reading is None or "\0" in str(reading):
+    if (text := decode(data)) is None or "\0" in text:
         raise Refused("That file is not plain text; save it as UTF-8, one command a line.")
-    for number, line in enumerate(io.StringIO(str(reading), newline=None), 1):
+    for number, line in enumerate(io.StringIO(text, newline=None), 1):
         if (command := printable(line).strip()) and not command.startswith("#"):
             yield number, command

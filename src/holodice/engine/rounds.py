@@ -191,7 +191,7 @@ class Accept(Command):
                     if play.controls(play.state.characters[who]):
                         roll.accept(play, who)
                         return
-        if whose and not mine:
+        if whose and rolls and not mine:
             raise Refused(f"You have no say in a roll of {whose.name}'s; their player or the GM accepts it.")
 
 

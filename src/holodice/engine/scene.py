@@ -27,7 +27,6 @@ from holodice.engine.views import Card, Offer, RollView, Scene
 def card(eye: Eye[Any], character: Any) -> Card:
     made = eye.system.card(eye, character)
     made.down, made.hidden = character.down, character.hidden
-    made.mine = not eye.gm and eye.controls(character)
     return made
 
 
@@ -49,7 +48,8 @@ def _cards(eye: Eye[Any], rolls: list[Roll], views: list[RollView]) -> dict[str,
     return {made.name: made for made in cards.values()}
 
 
-def scene(eye: Eye[Any]) -> Scene:
+def scene(eye: Eye[Any], alike: Scene | None = None) -> Scene:
+    """`alike` is this moment's scene for another seat of the same role, which has the same cards."""
     state, system = eye.state, eye.system
     turn = turn_in_sight(eye)
     followed = [roll for roll in state.rolls if eye.follows(roll)]
@@ -59,13 +59,13 @@ def scene(eye: Eye[Any]) -> Scene:
         system=system.name,
         role=eye.seat.role,
         round=state.round,
-        order=[c.name for c in acting_order(eye) if eye.sees(c)],
+        order=alike.order if alike else [c.name for c in acting_order(eye) if eye.sees(c)],
         turn=turn.name if turn else None,
-        characters=_cards(eye, followed, rolls),
+        characters=alike.characters if alike else _cards(eye, followed, rolls),
         rolls=rolls,
         waiting=list(dict.fromkeys(name for roll in rolls for name in roll.waiting)),
         last=state.last if eye.gm else state.last_seen,
-        prompts=system.prompts(eye),
+        prompts=alike.prompts if alike else system.prompts(eye),
         clock=system.clock(state),
         offers=_gm_offers(eye) if eye.gm else _player_offers(eye, turn),
         actions={c.name: actions(eye, c) for c in acting},

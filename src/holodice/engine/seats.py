@@ -55,7 +55,9 @@ class Eye(Generic[S]):
         return not character.hidden and self.option("npc_numbers") == "yes"
 
     def controls(self, character: Character) -> bool:
-        return self.gm or (character.id in self.seat.characters and character.is_player)
+        return self.gm or (
+            character.id in self.seat.characters and self.seat.role == "player" and character.is_player
+        )
 
     def types_dice(self) -> bool:
         return self.gm or self.option("player_dice") == "yes"

@@ -78,7 +78,6 @@ class Card(Struct):
     health: str
     down: bool = False
     hidden: bool = False
-    mine: bool = False
     acted: bool = False
     waiting: str = ""  # What the table waits for from them.
     meters: list[Meter] = []

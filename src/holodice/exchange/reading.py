@@ -1,7 +1,6 @@
 """Telling what kind of file this is, by its content."""
 
 import re
-from math import inf
 from pathlib import PureWindowsPath
 from typing import Any
 
@@ -14,8 +13,8 @@ from holodice.exchange import character_file, grids, roster
 from holodice.exchange.dialect import KNOWN, dialect
 from holodice.exchange.records import LARGEST_FILE, MOST_LINES, Batch, check_count
 from holodice.refusal import Refused
+from holodice.text import decode
 
-ENCODINGS = ["utf_8", "utf_32", "utf_16", "cp1252"]
 OTHER_FILES = {
     b"%PDF": "This is a PDF; copy the text out of it, and paste that.",
     b"\xd0\xcf\x11\xe0": "This is an old or locked Office file; save it as .xlsx or CSV, without a password.",
@@ -42,17 +41,12 @@ def read(system: str, data: bytes | str, filename: str = "") -> Batch:
 
 
 def _decode(data: bytes) -> str:
-    from charset_normalizer import from_bytes
-
     for mark, refusal in OTHER_FILES.items():
         if data.startswith(mark):
             raise Refused(refusal)
-    # A few accented letters are too little to guess from, so the first encoding that fits is taken.
-    fits = from_bytes(data, steps=1, threshold=inf, cp_isolation=ENCODINGS, preemptive_behaviour=False)
-    best = min(fits, key=lambda fit: ENCODINGS.index(fit.encoding), default=None)
-    if best is None:
+    if (text := decode(data)) is None:
         raise Refused("That file is not text that can be read; save it as UTF-8 text, CSV or .xlsx.")
-    return str(best)
+    return text
 
 
 def _tidy(text: str) -> str:

@@ -44,6 +44,7 @@ class Screens:
         self.table = table
         self.now = table.journal.now()
         self._drawn: dict[tuple[Seat, Look], dict[str, str]] = {}
+        self._scenes: dict[str, Scene] = {}
         self._casts: dict[str, str] = {}
 
     @cached_property
@@ -53,7 +54,7 @@ class Screens:
     def regions(self, seat: Seat, look: Look) -> dict[str, str]:
         if (seat, look) not in self._drawn:
             eye = self.table.eye(seat, self.now)
-            view = scene.scene(eye)
+            view = self._scenes[seat.role] = scene.scene(eye, self._scenes.get(seat.role))
             regions = self._drawn[seat, look] = {
                 "status": draw("board.status", view.round, view.turn, view.clock),
                 "cast": self._cast(view),

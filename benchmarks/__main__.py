@@ -1,0 +1,23 @@
+"""Every benchmark, or those named: python -m benchmarks [NAME...]. Run it on an idle machine."""
+
+import subprocess
+import sys
+
+ALL = (
+    "rolling",
+    "distributions",
+    "forecasts",
+    "library",
+    "terminal",
+    "load",
+    "page",
+    "bot",
+    "imports",
+    "storage",
+)
+
+if __name__ == "__main__":
+    for name in sys.argv[1:] or ALL:
+        print(f"\n## {name}\n", flush=True)
+        # A process each, so that none inherits another's caches or memory.
+        subprocess.run([sys.executable, "-m", f"benchmarks.{name}"], check=True)
