@@ -1,0 +1,34 @@
+"""The package works outside the checkout, with its page and data files in it."""
+
+import os
+import subprocess
+import sys
+import zipfile
+from pathlib import Path
+
+from hatchling.builders.wheel import WheelBuilder
+
+ROOT = Path(__file__).parent.parent
+TRIAL = """
+import holodice, holodice.exchange
+from holodice.web.drawing import page
+assert holodice.__file__.startswith(r"{site}")
+for system in ("stell", "d6"):
+    table = holodice.Table(system)
+    for line in table.system.demo.splitlines():
+        table.do(line)
+assert b"Take a seat" in page("join.html").body
+"""
+
+
+def test_the_wheel_holds_every_file_and_runs_elsewhere(tmp_path):
+    (built,) = WheelBuilder(str(ROOT)).build(directory=str(tmp_path), versions=["standard"])
+    site, source = tmp_path / "site", ROOT / "src"
+    with zipfile.ZipFile(built) as wheel:
+        wheel.extractall(site)
+        files = (
+            path for path in (source / "holodice").rglob("*") if path.is_file() and path.suffix != ".pyc"
+        )
+        assert {path.relative_to(source).as_posix() for path in files} <= set(wheel.namelist())
+    environment = {**os.environ, "PYTHONPATH": str(site)}
+    subprocess.run([sys.executable, "-c", TRIAL.format(site=site)], cwd=tmp_path, env=environment, check=True)
