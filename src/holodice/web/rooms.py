@@ -18,6 +18,7 @@ from holodice.engine.journal import Moment
 from holodice.engine.seats import Seat
 from holodice.refusal import Refused
 from holodice.store import NoSuchTable, Store, StoredTable, Unavailable
+from holodice.table import post as as_post
 from holodice.web import limits
 from holodice.web.drawing import draw
 from holodice.web.screen import Look, Screens
@@ -145,7 +146,8 @@ class Room:
         drawn = self._logs.setdefault(gm, deque(maxlen=LOG_PAGE))
         latest = now.head.number if gm else now.head.seen
         if missing := latest - (drawn[-1][0] if drawn else 0):
-            posts = self.table.log(seat, latest + 1, min(abs(missing), LOG_PAGE))
+            entries = self.table.journal.page(latest + 1, min(abs(missing), LOG_PAGE), public=not gm)
+            posts = [as_post(entry, seat) for entry in entries]
             # An undo strikes an earlier post through, and a newcomer must see it so.
             if missing < 0 or any(post.reverses for post in posts):
                 drawn.clear()

@@ -76,6 +76,10 @@ def settle_in() -> None:
     """Tune a process that does nothing but serve."""
     sys.setswitchinterval(0.001)  # A command waits this long for a busy thread after each database call.
     gc.freeze()  # The collector need not walk through every module again while a table waits.
+    allow_many_sockets()
+
+
+def allow_many_sockets() -> None:
     if sys.platform != "win32":
         import resource
 
