@@ -7,10 +7,10 @@ from holodice import systems
 from holodice.dice import Dice, fair_dice
 from holodice.engine import completion, desk, preview, referee, scene
 from holodice.engine.commands import Command
+from holodice.engine.history import Redo, Undo
 from holodice.engine.journal import Entry, Journal, Memory, Moment
 from holodice.engine.names import find
 from holodice.engine.offers import offer
-from holodice.engine.rounds import Redo, Undo
 from holodice.engine.seats import GM, Eye, Seat
 from holodice.engine.story import Line, Post, for_chat
 from holodice.engine.system import System
@@ -41,8 +41,9 @@ class Table:
         `stamp` is the offer's, for a button. A `request` id that is sent again is not carried out again.
         """
         who = self.seat(seat)
-        if isinstance(command, str) and (words := command.lower().split(maxsplit=1))[:1] == ["help"]:
-            return Post(0, who.name, 0, [Line(self.help("".join(words[1:]).strip(), who))])
+        words = command.lower().split() if isinstance(command, str) else []
+        if words and words[0] == "help":
+            return Post(0, who.name, 0, [Line(self.help(" ".join(words[1:]), who))])
         entry = self.journal.write(
             lambda now: referee.step(now, self.journal.entry, who, command, self.dice, stamp), who, request
         )
@@ -115,17 +116,9 @@ class Table:
 def post(entry: Entry, seat: Seat, undone: bool = False) -> Post:
     """An entry as this seat may see it."""
     public = entry.lines if entry.public is None else entry.public
-    chat = for_chat(" ".join(line.text + "." * (line.tone == "heading") for line in public))
+    chat = for_chat(" ".join(f"{line.text}." if line.tone == "heading" else line.text for line in public))
+    made = Post(entry.seen, entry.by, entry.at, public, undone=undone, reverses=entry.origin_seen, chat=chat)
     if seat.role == "gm":
-        return Post(
-            entry.number,
-            entry.by,
-            entry.at,
-            entry.lines,
-            entry.command,
-            not public,
-            undone,
-            entry.origin,
-            chat,
-        )
-    return Post(entry.seen, entry.by, entry.at, public, undone=undone, reverses=entry.origin_seen, chat=chat)
+        made.number, made.reverses = entry.number, entry.origin
+        made.lines, made.command, made.secret = entry.lines, entry.command, not public
+    return made

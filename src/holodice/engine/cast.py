@@ -1,17 +1,19 @@
 """Commands that add, change and remove characters, in every system."""
 
 import copy
+import itertools
 import re
 from collections.abc import Mapping
 from typing import Annotated, Any
 
+from holodice.engine.accepting import ALL
 from holodice.engine.commands import Arg, Command, Given
 from holodice.engine.names import by_name, plain, read_name
 from holodice.engine.play import Play
-from holodice.engine.rounds import ALL, from_turn, give_turn
 from holodice.engine.seats import UNSEEN, Eye
 from holodice.engine.state import Character
 from holodice.engine.story import Line
+from holodice.engine.turns import from_turn, give_turn
 from holodice.engine.words import listed, read_flag, read_text, write_flag
 from holodice.refusal import Refused
 
@@ -24,8 +26,13 @@ Own = Annotated[Character, Arg("Whose.", own=True)]
 
 def numbered(name: str, count: int, taken: set[str]) -> list[str]:
     """NAME 1, NAME 2 and so on, past any that are taken."""
-    names = (f"{name} {number}" for number in range(1, count + len(taken) + 1))
-    return [each for each in names if plain(each) not in taken][:count]
+    names = (f"{name} {number}" for number in itertools.count(1))
+    return list(itertools.islice((each for each in names if plain(each) not in taken), count))
+
+
+def group_of(name: str) -> str:
+    """Trooper 3 is one of the Troopers."""
+    return re.sub(r" \d+$", "", name)
 
 
 def taken_names(eye: Eye[Any]) -> set[str]:
@@ -73,12 +80,10 @@ def enter(play: Play[Any], character: Character, name: str) -> None:
 
 def announce(play: Play[Any], characters: list[Any]) -> None:
     def wording(eye: Eye[Any]) -> Line | None:
-        names = [c.name + " (hidden)" * c.hidden for c in characters if eye.sees(c)]
-        return (
-            Line(f"{listed(names)} {'joins' if len(names) == 1 else 'join'} the table.", "quiet")
-            if names
-            else None
-        )
+        names = [f"{c.name} (hidden)" if c.hidden else c.name for c in characters if eye.sees(c)]
+        if not names:
+            return None
+        return Line(f"{listed(names)} {'joins' if len(names) == 1 else 'join'} the table.", "quiet")
 
     play.tell(wording)
 
@@ -232,8 +237,3 @@ class Remove(Command):
     def run(self, play: Play[Any]) -> None:
         leave(play, self.name)
         play.say(f"{self.name.name} leaves the table.", self.name, tone="quiet")
-
-
-def group_of(name: str) -> str:
-    """Trooper 3 is one of the Troopers."""
-    return re.sub(r" \d+$", "", name)

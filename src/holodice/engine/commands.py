@@ -58,7 +58,9 @@ class Param(Struct, frozen=True):
         return self.kind != "fields" and (self.required or self.arg.positional or self.arg.rest)
 
     def open_to(self, eye: Eye[Any]) -> bool:
-        return eye.gm or (eye.types_dice() if self.arg.dice else not self.arg.gm)
+        if self.arg.dice:
+            return eye.types_dice()
+        return eye.gm or not self.arg.gm
 
     def known(self, eye: Eye[Any], given: Given) -> Mapping[str, Any] | None:
         """What it can be, by name."""
@@ -72,7 +74,7 @@ class Param(Struct, frozen=True):
         if self.kind == "fields":
             text = f"{self.arg.noun.upper()}=VALUE..."
         elif self.positional:
-            text = self.name.upper() + "..." * self.many
+            text = f"{self.name.upper()}..." if self.many else self.name.upper()
         elif isinstance(self.arg.choices, tuple) and not self.arg.free and len(self.arg.choices) < 5:
             text = f"{self.name}={'|'.join(self.arg.choices)}"
         else:
@@ -150,4 +152,6 @@ def _kind(hint: Any, arg: Arg) -> Kind:
         return "text"
     if issubclass(hint, Character):
         return "character"
-    return "flag" if hint is bool else "number" if hint is int else "text"
+    if hint is bool:
+        return "flag"
+    return "number" if hint is int else "text"

@@ -82,9 +82,9 @@ def _values(eye: Eye[Any], param: Param, given: Given) -> list[str]:
         return []
     if param.kind == "flag":
         return ["yes", "no"]
-    things = (param.known(eye, given) or {}).values()
+    things = list((param.known(eye, given) or {}).values())
     if param.arg.own:
-        things = [thing for thing in things if eye.controls(thing)]  # type: ignore[assignment]
+        things = [thing for thing in things if eye.controls(thing)]
     return list(dict.fromkeys(t.name if isinstance(t, Character) else t for t in things))
 
 

@@ -1,8 +1,9 @@
 """Finding what a typed name means: exactly first, then by unique prefix."""
 
 import unicodedata
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from functools import lru_cache
+from itertools import product
 from typing import TypeVar
 
 from holodice.engine.words import QUOTES, brief, listed, read_text
@@ -42,8 +43,10 @@ def candidates(text: str, known: Mapping[str, T], prefix: bool = True) -> dict[s
     """The best matches, one name for each thing."""
     if text in known:
         return {text: known[text]}
-    tests = [(fold, test) for test in (str.__eq__, str.startswith)[: 1 + prefix] for fold in (plain, bare)]
-    for fold, test in tests if len(text) <= 2 * LONGEST_NAME else ():
+    if len(text) > 2 * LONGEST_NAME:
+        return {}
+    tests: list[Callable[[str, str], bool]] = [str.__eq__, str.startswith] if prefix else [str.__eq__]
+    for test, fold in product(tests, (plain, bare)):
         wanted = fold(text)
         found: dict[object, tuple[str, T]] = {}
         for name, thing in known.items():

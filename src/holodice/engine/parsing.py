@@ -8,7 +8,16 @@ from msgspec import Struct
 from holodice.engine.commands import Command, Param
 from holodice.engine.names import candidates, closest, find
 from holodice.engine.seats import Eye
-from holodice.engine.words import Word, brief, printable, read_flag, read_number, read_text, split
+from holodice.engine.words import (
+    LONGEST_TEXT,
+    Word,
+    brief,
+    printable,
+    read_flag,
+    read_number,
+    read_text,
+    split,
+)
 from holodice.refusal import Refused
 
 LONGEST_LINE = 20_000
@@ -105,8 +114,8 @@ class Reader:
                 self.take(param, self.phrase(param, loose, later))
                 while param.many and loose:
                     self.take(param, self.phrase(param, loose, []))
-            for pair in pairs if self.declared(param.name) else ():
-                if pair.key.lower() == param.name:
+            for pair in pairs:
+                if pair.key.lower() == param.name and self.declared(param.name):
                     self.take(param, pair.text)
         before = [word.text for word in loose]
         self.lengthen_keys(before, pairs)
@@ -189,13 +198,14 @@ class Reader:
             size = len(phrases)
         size = max(size, 1)
         del loose[:size]
-        return phrases[size - 1].removesuffix("," * param.many)
+        taken = phrases[size - 1]
+        return taken.removesuffix(",") if param.many else taken
 
     def take(self, param: Param, text: str) -> None:
         if not param.open_to(self.eye):
-            remedy = (
-                "leave it out, or ask them for option player_dice=yes" if param.arg.dice else "leave it out"
-            )
+            remedy = "leave it out"
+            if param.arg.dice:
+                remedy += ", or ask them for option player_dice=yes"
             raise Refused(f"Only the GM can give {param.name} here; {remedy}.")
         value = self.value(param, text)
         if param.many:
@@ -215,7 +225,7 @@ class Reader:
             return read_flag(text, param.name)
         known = param.known(self.eye, self.given)
         if known is None or arg.free:
-            text = read_text(text, param.name, LONGEST_LINE if arg.rest else 4000)
+            text = read_text(text, param.name, LONGEST_LINE if arg.rest else LONGEST_TEXT)
             if param.required and not text:
                 raise self.misuse(f"{self.command.verb()} needs its {param.name}")
             return text
@@ -228,7 +238,9 @@ class Reader:
         if self.extras is None:
             guess = closest(key, [p.name for p in self.params.values() if p.open_to(self.eye)])
             cause = f"{self.command.verb()} takes no {brief(key + '=')}"
-            raise Refused(f"{cause}; did you mean {guess}=?") if guess else self.misuse(cause)
+            if guess:
+                raise Refused(f"{cause}; did you mean {guess}=?")
+            raise self.misuse(cause)
         known: Mapping[str, str] | None = self.extras.known(self.eye, self.given)
         if known is not None and not self.extras.arg.free:
             key = find(key, known, self.extras.arg.noun)

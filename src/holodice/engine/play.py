@@ -40,12 +40,16 @@ class Play(Eye[S]):
         self.serials[counter] = self.serials.get(counter, 0) + 1
         return self.serials[counter]
 
+    def onlookers(self) -> tuple[Eye[S], Eye[S]]:
+        """The two that every event is worded for: the GM, and everyone else."""
+        return Eye(self.system, self.state, GM), Eye(self.system, self.state, SPECTATOR)
+
     def tell(self, wording: Callable[[Eye[S]], Line | None]) -> None:
-        """Word something twice: for the GM, and for everyone else."""
-        if self.telling:
-            for seat, lines in ((GM, self.lines), (SPECTATOR, self.public)):
-                if line := wording(Eye(self.system, self.state, seat)):
-                    lines.append(line)
+        if not self.telling:
+            return
+        for eye, lines in zip(self.onlookers(), (self.lines, self.public), strict=True):
+            if line := wording(eye):
+                lines.append(line)
 
     def say(self, text: str, *about: Character, tone: Tone = "") -> None:
         """Tell those who can see all of these characters."""
@@ -79,8 +83,10 @@ class Play(Eye[S]):
 
     def settle(self) -> None:
         """Take every roll as far as it can go. One that settles may free another."""
-        while sum(map(self.advance, list(self.state.rolls))) or self.system.idle(self):
-            pass
+        while True:
+            settled = [roll for roll in list(self.state.rolls) if self.advance(roll)]
+            if not settled and not self.system.idle(self):
+                return
 
     def move_on(self, character: Character) -> None:
         """The GM accepts what the character has rolled; a player waives only their own options."""

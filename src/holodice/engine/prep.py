@@ -1,21 +1,15 @@
-"""The GM's preparation: an NPC library and encounters that outlive a fight, and NPCs acting as a group."""
+"""The GM's preparation: an NPC library and encounters that outlive a fight."""
 
 import copy
-from collections.abc import Callable
-from itertools import takewhile
 from typing import Annotated, Any
 
 from holodice.engine.cast import MOST_CHARACTERS, announce, enter, group_of, leave, next_names, taken_names
 from holodice.engine.commands import Arg, Command, Given
 from holodice.engine.names import plain, read_name
-from holodice.engine.offers import offer
-from holodice.engine.parsing import parse
 from holodice.engine.play import Play
-from holodice.engine.rounds import from_turn
 from holodice.engine.seats import Eye
 from holodice.engine.state import Character
-from holodice.engine.views import Field, Offer
-from holodice.engine.words import counted, listed, quote, split
+from holodice.engine.words import counted, listed
 from holodice.refusal import Refused
 
 
@@ -51,25 +45,6 @@ def _encounters(eye: Eye[Any], given: Given) -> list[str]:
 
 def _kept(eye: Eye[Any], given: Given) -> list[str]:
     return [*eye.state.encounters, *(kept.name for kept in eye.state.library)] if eye.gm else []
-
-
-def groups(eye: Eye[Any], given: Given) -> list[str]:
-    """The names under which standing NPCs are numbered."""
-    names = (c.name for c in eye.own() if not c.is_player and not c.down)
-    return [group_of(name) for name in names if group_of(name) != name]
-
-
-def members(eye: Eye[Any], group: str) -> list[Any]:
-    return [c for c in eye.cast() if group_of(c.name) == group and not c.is_player and not c.down]
-
-
-def together(eye: Eye[Any], npc: Character, ask: Field, able: Callable[[Any], bool]) -> list[Offer]:
-    """An offer for this NPC's whole group to attack, if all of them are able."""
-    group = group_of(npc.name)
-    npcs = members(eye, group) if eye.gm and eye.state.round and not npc.is_player else []
-    if len(npcs) < 2 or not all(map(able, npcs)):
-        return []
-    return [offer(eye, f"All {len(npcs)} attack", Each, group, "attack", ask=[ask], hint=Each.help())]
 
 
 class Keep(Command):
@@ -149,7 +124,12 @@ class Sweep(Command):
     topic = "Preparation"
 
     def run(self, play: Play[Any]) -> None:
-        dismiss(play, [c for c in play.cast() if c.down and not c.is_player and not play.rolls_of(c)])
+        dismiss(play, fallen_npcs(play))
+
+
+def fallen_npcs(play: Play[Any]) -> list[Any]:
+    """Those that no open roll concerns."""
+    return [c for c in play.cast() if c.down and not c.is_player and not play.rolls_of(c)]
 
 
 def dismiss(play: Play[Any], npcs: list[Any]) -> None:
@@ -159,25 +139,3 @@ def dismiss(play: Play[Any], npcs: list[Any]) -> None:
             play.say(f"{listed([npc.name for npc in gone])} {verb} the table.", *gone, tone="quiet")
     for npc in npcs:
         leave(play, npc)
-
-
-class Each(Command):
-    """Give one command for every standing NPC of a group: `each Trooper attack Rook`."""
-
-    gm = True
-    topic = "Fights"
-
-    group: Annotated[str, Arg("The name that they share.", groups)]
-    command: Annotated[str, Arg("The command, without the name of who does it.", rest=True)]
-
-    def run(self, play: Play[Any]) -> None:
-        verb = next(split(self.command))
-        command = play.system.commands.get(verb.text.lower())
-        if not command or next(iter(command.params().values()), None) is None or command is Each:
-            raise Refused(f"A group cannot {verb.text[:20]}; give a command that starts with a character.")
-        npcs = members(play, self.group)
-        for npc in npcs:
-            parse(play, f"{verb.text} {quote(npc.name)} {self.command[verb.end :]}").run(play)
-        # The group has had its turn, so one `next` should pass them all.
-        for npc in takewhile(npcs.__contains__, (c for c in from_turn(play) if not c.down)):
-            play.state.turn = npc.id

@@ -8,10 +8,10 @@ from msgspec import Struct
 
 from holodice.dice import Dice
 from holodice.engine.commands import Command
+from holodice.engine.history import Redo, Undo
 from holodice.engine.journal import Moment
 from holodice.engine.parsing import expand, parse
 from holodice.engine.play import Play
-from holodice.engine.rounds import Redo, Undo
 from holodice.engine.seats import Seat
 from holodice.engine.state import Character
 from holodice.refusal import Refused
@@ -73,7 +73,7 @@ def odds(now: Moment, seat: Seat, line: str) -> dict[str, Fraction]:
     was = {roll.id: roll for roll in now.state.rolls}
     changed = [roll for roll in play.state.rolls if roll.id and roll != was[roll.id]]
     # Moving on also touches a character's older rolls, but the one that was waited for is the one meant.
-    answered = [roll for roll in changed if was[roll.id].owing(now.state) or was[roll.id].called()]
+    answered = [roll for roll in changed if was[roll.id].waits_for(now.state)]
     made = [roll for roll in play.state.rolls if not roll.id] or answered or changed
     if len(made) > 1 and not made[0].id:
         raise Refused(f"{command.verb()} makes several rolls; ask for the odds of one character's.")
@@ -107,7 +107,10 @@ def _dry_run(play: Play[Any], command: Command, before: Any) -> list[str]:
             settled = True
     if not play.gm:
         return []
+    told = [line.text for line in play.lines]
     views = [play.system.show_roll(play, roll) for roll in play.state.rolls if roll not in before.rolls]
-    return [line.text for line in play.lines] + [
-        f"{v.title}. {v.standing * settled}" for v in views if not v.group
-    ]
+    for view in views:
+        if not view.group:
+            standing = view.standing if settled else ""
+            told.append(f"{view.title}. {standing}")
+    return told

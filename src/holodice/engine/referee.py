@@ -2,17 +2,18 @@
 
 import time
 from collections.abc import Callable
+from functools import partial
 from typing import Any
 
 from holodice.dice import Dice
 from holodice.engine import changes
 from holodice.engine.commands import JOURNAL, TABLE, Command
+from holodice.engine.history import Redo, Undo
 from holodice.engine.journal import Entry, Head, Moment, Step, flatten
 from holodice.engine.offers import stamp_key
 from holodice.engine.parsing import expand, parse, permit
 from holodice.engine.play import Play
 from holodice.engine.preview import checked_first
-from holodice.engine.rounds import Redo, Undo
 from holodice.engine.seats import Eye, Seat
 from holodice.engine.state import Roll
 from holodice.engine.story import Line
@@ -71,7 +72,7 @@ def _tell_open_rolls(play: Play[Any], before: Any) -> set[str]:
         old = was.pop(roll.id, None)
         if old != roll:
             changed.append(roll)
-            play.tell(lambda eye: _news(eye, roll, old, before))  # noqa: B023 - called at once
+            play.tell(partial(_news, roll=roll, old=old, before=before))
     return {str(who) for roll in [*changed, *was.values()] for who in roll.party()}
 
 
@@ -96,7 +97,10 @@ def _reverse(now: Moment, past: Callable[[int], Entry], entry: Entry, is_undo: b
     target = past(number)
     origin = past(target.origin) if target.origin else target
     earlier = past(number - 1) if number > 1 else Head()
-    entry.undo, entry.redo = (earlier.undo, entry.number) if is_undo else (entry.number, earlier.redo)
+    if is_undo:
+        entry.undo, entry.redo = earlier.undo, entry.number
+    else:
+        entry.undo, entry.redo = entry.number, earlier.redo
     entry.origin, entry.origin_seen, entry.is_undo = origin.number, origin.seen, is_undo
     entry.changes, entry.touched = changes.reverse(target.changes), target.touched
 
@@ -112,7 +116,10 @@ def _close(head: Head, entry: Entry, lines: list[Line], public: list[Line], seri
     entry.lines, entry.public = lines, None if public == lines else public
     entry.seen = head.seen + 1 if public else 0
     stamps = dict(head.stamps)
-    for subject in {*entry.touched, JOURNAL}:
-        for gm in (True, False) if public else (True,):
-            stamps[stamp_key(subject, gm)] = stamps.get(stamp_key(subject, gm), 0) + 1
+    subjects = {*entry.touched, JOURNAL}
+    keys = [stamp_key(subject, gm=True) for subject in subjects]
+    if public:
+        keys += [stamp_key(subject, gm=False) for subject in subjects]
+    for key in keys:
+        stamps[key] = stamps.get(key, 0) + 1
     return Head(entry.number, entry.seen or head.seen, entry.undo, entry.redo, serials, stamps)

@@ -5,22 +5,14 @@ from typing import Any
 import msgspec
 
 from holodice.engine import talk
+from holodice.engine.accepting import ALL, Accept
 from holodice.engine.cast import Join
 from holodice.engine.offers import field, offer
-from holodice.engine.rounds import (
-    ALL,
-    Accept,
-    End,
-    Next,
-    Round,
-    Start,
-    acting_order,
-    from_turn,
-    turn_in_sight,
-)
+from holodice.engine.rounds import End, Next, Round, Start
 from holodice.engine.seats import Eye
 from holodice.engine.state import Roll
 from holodice.engine.talk import Narrate, Say
+from holodice.engine.turns import names_in_order, turn_in_sight, turns_remain
 from holodice.engine.views import Card, Offer, RollView, Scene
 
 
@@ -54,12 +46,14 @@ def scene(eye: Eye[Any], alike: Scene | None = None) -> Scene:
     turn = turn_in_sight(eye)
     followed = [roll for roll in state.rolls if eye.follows(roll)]
     rolls = [system.show_roll(eye, roll) for roll in followed]
-    acting = [turn] * bool(turn) if eye.gm else eye.own()
+    acting = eye.own()
+    if eye.gm:
+        acting = [turn] if turn else []
     return Scene(
         system=system.name,
         role=eye.seat.role,
         round=state.round,
-        order=alike.order if alike else [c.name for c in acting_order(eye) if eye.sees(c)],
+        order=alike.order if alike else names_in_order(eye),
         turn=turn.name if turn else None,
         characters=alike.characters if alike else _cards(eye, followed, rolls),
         rolls=rolls,
@@ -102,26 +96,29 @@ def _free_roll(eye: Eye[Any]) -> Offer:
 
 
 def _gm_offers(eye: Eye[Any]) -> list[Offer]:
-    state, system = eye.state, eye.system
-    # The round cannot end on a defense that is still owed.
-    free = not any(roll.owing(state) for roll in state.rolls)
-    more = any(system.takes_turn(state, c) for c in from_turn(eye)[1:])
-    hint = "Settles every open roll, and rolls plain defenses for whoever owes one."
+    state = eye.state
+    # The fight cannot move on from a defense that is still owed.
+    defense_owed = any(roll.owing(state) for roll in state.rolls)
+    offers = [] if defense_owed else _ways_on(eye)
+    if state.rolls:
+        hint = "Settles every open roll, and rolls plain defenses for whoever owes one."
+        offers.append(offer(eye, "Accept all", Accept, ALL, hint=hint))
     story = [field(Narrate, "text", "What happens"), field(Narrate, "secret")]
-    ahead = [
-        (not state.round and state.characters and free, offer(eye, "Start fight", Start, style="primary")),
-        (more and free, offer(eye, "Next turn", Next, style="primary")),
-        (state.round and free, offer(eye, "Next round", Round, style="" if more else "primary")),
-        (
-            not state.round and not state.rolls and system.counts_rounds(state),
-            offer(eye, "Next round", Round),
-        ),
-        (state.rolls, offer(eye, "Accept all", Accept, ALL, hint=hint)),
-    ]
-    return [
-        *(made for possible, made in ahead if possible),
-        *system.offers(eye),
-        offer(eye, "Narrate", Narrate, ask=story),
-        _free_roll(eye),
-        *[offer(eye, "End fight", End)] * bool(state.round and free),
-    ]
+    offers += [*eye.system.offers(eye), offer(eye, "Narrate", Narrate, ask=story), _free_roll(eye)]
+    if state.round and not defense_owed:
+        offers.append(offer(eye, "End fight", End))
+    return offers
+
+
+def _ways_on(eye: Eye[Any]) -> list[Offer]:
+    state = eye.state
+    if turns_remain(eye):
+        return [offer(eye, "Next turn", Next, style="primary"), offer(eye, "Next round", Round)]
+    if state.round:
+        return [offer(eye, "Next round", Round, style="primary")]
+    offers = []
+    if state.characters:
+        offers.append(offer(eye, "Start fight", Start, style="primary"))
+    if not state.rolls and eye.system.counts_rounds(state):
+        offers.append(offer(eye, "Next round", Round))
+    return offers

@@ -56,7 +56,7 @@ class Roll(Struct, kw_only=True):
 
     def lose(self, play: "Play[Any]", who: int) -> None:
         """A character leaves. Dice that are down count first; a roll that still waits is dropped."""
-        if self.owing(play.state) or self.called():
+        if self.waits_for(play.state):
             play.state.rolls = [roll for roll in play.state.rolls if roll is not self]
             play.whisper("A roll that was still waiting is dropped.")
             return
@@ -70,6 +70,10 @@ class Roll(Struct, kw_only=True):
     def called(self) -> list[int]:
         """The characters whom the GM has asked for this roll, until they make it."""
         return []
+
+    def waits_for(self, state: Any) -> list[int]:
+        """The characters who have yet to roll, for either reason."""
+        return self.owing(state) + self.called()
 
 
 class Last(Struct):

@@ -4,9 +4,9 @@ from typing import TYPE_CHECKING, Any
 
 from holodice.dice import Dice
 from holodice.engine.play import Play
-from holodice.engine.rounds import acting_order
 from holodice.engine.seats import GM, Eye
-from holodice.engine.state import Character, Roll, S
+from holodice.engine.state import Character, S
+from holodice.engine.turns import acting_order
 
 if TYPE_CHECKING:
     from holodice.engine.system import System
@@ -28,13 +28,16 @@ class Fight(Play[S]):
         for character in self.state.characters.values():
             if character.down:
                 self.fallen.add(character.id)
+            elif character.is_player:
+                self.players.append(character)
             else:
-                (self.players if character.is_player else self.foes).append(character)
+                self.foes.append(character)
 
     def fell(self, character: Character) -> None:
         """A quicker `muster`, for one who was standing until now."""
         self.fallen.add(character.id)
-        (self.players if character.is_player else self.foes).remove(character)
+        side = self.players if character.is_player else self.foes
+        side.remove(character)
 
     def pick(self, characters: list[Any]) -> Any:
         """One of them, at random."""
@@ -54,7 +57,8 @@ class Tactics:
 
     def resolve(self, fight: Fight[Any], roll: Any, /) -> None:
         """Make every choice in a roll, until it settles."""
-        take_defaults(fight, roll)
+        while not roll.advance(fight):
+            roll.accept(fight)
 
     def play_round(self, fight: Fight[Any], order: list[Any], /) -> None:
         """Let those in `order` do what they have left to do this round. Stop once a side has fallen."""
@@ -77,8 +81,3 @@ class Tactics:
 
     def restore(self, character: Any, /) -> None:
         """Make a copy of a foe unhurt."""
-
-
-def take_defaults(play: Play[Any], roll: Roll) -> None:
-    while not roll.advance(play):
-        roll.accept(play)

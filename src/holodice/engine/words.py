@@ -62,9 +62,12 @@ def counted(number: int, noun: str) -> str:
 
 def percent(chance: SupportsFloat) -> str:
     """Rounding never makes a thing look certain, or impossible."""
-    if chance in (0, 1):
-        return f"{float(chance):.0%}"
-    return "<1%" if float(chance) < 0.005 else ">99%" if float(chance) > 0.995 else f"{float(chance):.0%}"
+    share = float(chance)
+    if chance != 0 and share < 0.005:
+        return "<1%"
+    if chance != 1 and share > 0.995:
+        return ">99%"
+    return f"{share:.0%}"
 
 
 def read_number(text: str, what: str, low: int, high: int) -> int:

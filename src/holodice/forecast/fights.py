@@ -7,9 +7,9 @@ import msgspec
 from msgspec import Struct
 
 from holodice.dice import seeded_dice
-from holodice.engine.rounds import from_turn
 from holodice.engine.system import System
 from holodice.engine.tactics import Fight, Tactics
+from holodice.engine.turns import from_turn
 
 MOST_ROUNDS = 100
 
@@ -55,8 +55,10 @@ def play_batch(system: System[Any], batch: Batch) -> Tally:
     for _ in range(batch.fights):
         fight = Fight(system, fresh(batch.state), dice, memo)
         tally.rounds[_play(fight, tactics, opening, order)] += 1
-        tally.wins += not fight.foes
-        tally.unfinished += bool(fight.players and fight.foes)
+        if not fight.foes:
+            tally.wins += 1
+        elif fight.players:
+            tally.unfinished += 1
         for who in fight.fallen:
             character = fight.state.characters[who]
             tally.falls[who] += 1
@@ -77,7 +79,8 @@ def _play(fight: Fight[Any], tactics: Tactics, opening: list[int], order: list[i
         system.begin_fight(fight)
         state.round = 1
     fight.muster()
-    acting, everyone = ([state.characters[who] for who in ids] for ids in (opening, order))
+    acting = [state.characters[who] for who in opening]
+    everyone = [state.characters[who] for who in order]
     for length in range(1, MOST_ROUNDS + 1):
         if fight.players and fight.foes:
             tactics.play_round(fight, acting)

@@ -80,12 +80,17 @@ class Asker:
         self.encounter = find_encounter(now.state, encounter)
         self.progress = progress
         self.cancel = cancel or threading.Event()
-        self.helping = not isolated
-        workers = pool.cores() if workers is None else whole(workers, "workers", 1, MOST_WORKERS)
-        self.processes = min(workers - self.helping, pool.cores())
+        self.helping = not isolated  # This thread plays fights too.
+        self.workers = pool.cores() if workers is None else whole(workers, "workers", 1, MOST_WORKERS)
         if not _built_in(now.system):  # Another process would not know its rules.
-            self.helping, self.processes = True, 0
+            self.helping, self.workers = True, 1
         self._told = -PROGRESS_GAP
+
+    def _processes(self, batches: int) -> int:
+        wanted = min(self.workers, batches)
+        if self.helping:
+            wanted -= 1
+        return min(wanted, pool.cores())
 
     def ask(self, play: Play[Any], fights: int) -> Forecast:
         whole(fights, "a number of fights", 1, MOST_FIGHTS)
@@ -102,7 +107,7 @@ class Asker:
             Batch(self.system.name, self.name, state, self.seed, number, min(size, fights - start))
             for number, start in enumerate(range(0, fights, size))
         ]
-        processes = min(self.processes, len(batches) - self.helping)
+        processes = self._processes(len(batches))
         total = Tally()
         with closing(pool.tallies(self.system, batches, processes, self.helping, self.cancel)) as tallies:
             for tally in tallies:

@@ -17,6 +17,11 @@ class Risk(Struct):
     dies: float  # Is dead when it ends.
     dying: float = 0.0  # Is left dying when it ends.
 
+    def sentence(self) -> str:
+        fates = {"falls": self.falls, "dies": self.dies, "is left dying": self.dying}
+        told = [f"{fate} in {percent(chance)}" for fate, chance in fates.items() if chance]
+        return f"{self.name} {listed(told) or 'never falls'}."
+
 
 class Forecast(Struct):
     fights: int  # Played so far.
@@ -36,9 +41,11 @@ class Forecast(Struct):
         if not self.fights:
             return "The forecast was stopped before any fight was played."
         low, high = self.interval
-        played = f"{self.fights:,}" + f" of {self.planned:,}" * (self.fights < self.planned)
+        played = f"{self.planned:,} fights" if self.planned > 1 else "1 fight"
+        if self.fights < self.planned:
+            played = f"{self.fights:,} of {played}"
         text = (
-            f"The players win {percent(self.win_rate)} of {played} fight{'s' * (self.planned > 1)}"
+            f"The players win {percent(self.win_rate)} of {played}"
             f" (likely {percent(low)} to {percent(high)})."
             f" A fight lasts {self.mean_rounds:.1f} rounds on average."
         )
@@ -48,11 +55,8 @@ class Forecast(Struct):
 
     def __str__(self) -> str:
         lines = [self.headline()]
-        for risk in self.characters if self.fights else ():
-            if risk.player:
-                fates = {"falls": risk.falls, "dies": risk.dies, "is left dying": risk.dying}
-                told = [f"{fate} in {percent(chance)}" for fate, chance in fates.items() if chance]
-                lines.append(f"{risk.name} {listed(told) or 'never falls'}.")
+        if self.fights:
+            lines += [risk.sentence() for risk in self.characters if risk.player]
         return "\n".join([*lines, f"Tactics ({self.tactics}): {self.tactics_note}"])
 
 
@@ -62,4 +66,6 @@ def wilson(wins: int, fights: int) -> tuple[float, float]:
         return 0.0, 1.0
     middle = (wins + Z**2 / 2) / (fights + Z**2)
     reach = Z * sqrt(wins * (fights - wins) / fights + Z**2 / 4) / (fights + Z**2)
-    return middle - reach if wins else 0.0, middle + reach if wins < fights else 1.0
+    low = middle - reach if wins else 0.0
+    high = middle + reach if wins < fights else 1.0
+    return low, high

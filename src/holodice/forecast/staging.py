@@ -7,7 +7,7 @@ from holodice.engine.cast import leave
 from holodice.engine.journal import Moment
 from holodice.engine.names import by_name, find
 from holodice.engine.play import Play
-from holodice.engine.prep import Deploy
+from holodice.engine.prep import Deploy, fallen_npcs
 from holodice.engine.rounds import End
 from holodice.engine.seats import GM
 from holodice.engine.system import System
@@ -41,13 +41,13 @@ def stage(play: Play[Any], tactics: Tactics, encounter: str | None) -> None:
         if state.round:
             End().run(play)
         Deploy(encounter).run(play)
-    for npc in [c for c in play.cast() if c.down and not c.is_player and not play.rolls_of(c)]:
+    for npc in fallen_npcs(play):
         leave(play, npc)
 
-    sides = {c.is_player for c in play.cast() if not c.down}
-    if True not in sides:
+    standing = [c for c in play.cast() if not c.down]
+    if not any(c.is_player for c in standing):
         raise Refused("No player's character is standing, so there is no fight to forecast; add or heal one.")
-    if False not in sides:
+    if all(c.is_player for c in standing):
         raise Refused("No foe is standing, so there is no fight to forecast; add some, or name an encounter.")
 
     state.library, state.encounters = [], {}

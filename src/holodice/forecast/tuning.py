@@ -100,9 +100,10 @@ class Search:
         low, high = self.bracket()
         while high - low > 1:
             middle = (low + high) // 2
-            low, high = (
-                (low, middle) if self.excess(self.trial(middle, TRIAL_FIGHTS)) >= 0 else (middle, high)
-            )
+            if self.excess(self.trial(middle, TRIAL_FIGHTS)) >= 0:
+                high = middle
+            else:
+                low = middle
         self.refine(high)
 
     def bracket(self) -> tuple[int, int]:
@@ -130,7 +131,9 @@ class Search:
     def refine(self, value: int) -> None:
         """Step toward the aim with full forecasts, until it is passed or gets no closer."""
         excess = self.excess(self.trial(value, DEFAULT_FIGHTS))
-        step = max(value // 50, 1) * (-1 if excess >= 0 else 1)
+        step = max(value // 50, 1)
+        if excess >= 0:
+            step = -step
         while 1 <= (value := value + step) <= self.knob.most:
             before, excess = excess, self.excess(self.trial(value, DEFAULT_FIGHTS))
             if before * excess <= 0 or abs(excess) >= abs(before):

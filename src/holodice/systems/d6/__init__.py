@@ -7,6 +7,7 @@ from holodice.engine.system import Option, System
 from holodice.engine.tactics import Tactics
 from holodice.systems.d6 import (
     board,
+    cards,
     care,
     creation,
     editing,
@@ -84,8 +85,8 @@ class D6(System[Game]):
     idle = staticmethod(healing.run_clock)
     due = staticmethod(rolling.due)
     odds = staticmethod(odds.odds)
-    card = staticmethod(board.card)
-    numbers = staticmethod(board.numbers)
+    card = staticmethod(cards.card)
+    numbers = staticmethod(cards.numbers)
     show_roll = staticmethod(board.show_roll)
     actions = staticmethod(offers.actions)
     recruits = staticmethod(offers.recruits)

@@ -1,81 +1,26 @@
-"""Cards and open rolls, as the board shows them."""
+"""Open rolls, as the board shows them, with each seat's choices."""
 
-from typing import Any
+from itertools import islice
 
 from holodice import dice
+from holodice.engine.accepting import Accept
 from holodice.engine.offers import field, offer
-from holodice.engine.rounds import Accept
-from holodice.engine.views import Card, Meter, Offer, RollView, Tag
+from holodice.engine.views import Offer, RollView
 from holodice.engine.words import counted, listed, percent
 from holodice.systems.d6 import odds, pools
-from holodice.systems.d6.catalog import SKILLS
 from holodice.systems.d6.checks import SUCCESS, Struggle, Trial
-from holodice.systems.d6.clock import span
 from holodice.systems.d6.codes import DIE, code
-from holodice.systems.d6.combat import ANSWERS, BLOCKED, DAMAGE, DEFENSE, DODGE, MISS, NONE, Hit
+from holodice.systems.d6.combat import ANSWERS, BLOCKED, DEFENSE, DODGE, HIT, MISS, NONE, Hit
 from holodice.systems.d6.fighting import Catch, Defend, next_hit
 from holodice.systems.d6.game import D6Eye
 from holodice.systems.d6.rolling import Check, Cp, Judge, Mishap, Total, awaited
-from holodice.systems.d6.sheet import DEAD, INCAPACITATED, MORTAL, WOUNDS, Sheet
+from holodice.systems.d6.sheet import DEAD, Sheet
 from holodice.systems.d6.throws import D6Roll, Throw
 
 MOST_POINT_OFFERS = 3
-_GOALS = {SUCCESS: "to succeed", BLOCKED: "to block", "hit": "to hit"}
-
-
-def card(eye: D6Eye, sheet: Sheet) -> Card:
-    state = eye.state
-    made = Card(sheet.name, sheet.kind, WOUNDS[sheet.wound], tags=condition(eye, sheet))
-    made.meters.append(Meter("", DEAD - sheet.wound, DEAD, WOUNDS[sheet.wound], health=True))
-    if not eye.knows(sheet):
-        return made
-    made.acted = sheet.taken >= max(pools.allowed(sheet), 1)
-    if sheet.cp or sheet.is_player:
-        made.meters.append(Meter("CP", sheet.cp))
-    if state.round and not sheet.down and (sheet.declared is not None or sheet.taken > 1):
-        actions = max(pools.allowed(sheet), sheet.taken)
-        made.tags.append(Tag(f"{sheet.taken}/{counted(actions, 'action')}", hint="Taken, of those declared."))
-    made.tags += [Tag(skill, hint="A defense kept ready this round, for -1D.") for skill in sheet.defenses]
-    if sheet.draft:
-        made.tags.append(
-            Tag("draft", "quiet", "It can play, but has not been checked against the creation rules.")
-        )
-    return made
-
-
-def condition(eye: D6Eye, sheet: Sheet) -> list[Tag]:
-    clock = eye.state.clock
-    tags = [Tag("stunned", "bad", "-1D until the end of the round after the hit.")] * bool(sheet.stun)
-    if sheet.dying:
-        chances = ", ".join(
-            f"{percent(odds.survival(sheet, n))} to last {counted(n, 'round')}" for n in (1, 3, 5)
-        )
-        tags.append(Tag(f"dying, round {sheet.dying}", "fumble", f"2D under the count kills: {chances}."))
-    elif sheet.wound == MORTAL:
-        tags.append(Tag("stable", hint="Unconscious, with no more death rolls. Another wound still kills."))
-    if sheet.wound == INCAPACITATED and sheet.wakes:
-        tags.append(Tag(f"wakes in {span(sheet.wakes - clock)}", hint="Once awake, they still cannot act."))
-    if sheet.care == "bacta":
-        tags.append(Tag(f"bacta: {span(sheet.due - clock)} left", "good", "Then they are fully healed."))
-    elif sheet.care:
-        how = "active" if sheet.active else "resting"
-        tags.append(
-            Tag(f"{how}: roll in {span(sheet.due - clock)}", hint="A Strength roll, when the time is up.")
-        )
-    return tags
-
-
-def numbers(eye: D6Eye, sheet: Sheet) -> dict[str, Any]:
-    seen = {"wound": WOUNDS[sheet.wound], "stunned": sheet.stun > 0}
-    if not eye.knows(sheet):
-        return seen
-    return seen | {
-        **{key: getattr(sheet, key) for key in ("cp", "credits", "species", "draft")},
-        "background": dict(sheet.background),
-        "attributes": {name: code(pips) for name, pips in sheet.attributes.items()},
-        "skills": {name: code(sheet.code(name)) for name in (*SKILLS, *sheet.custom)},
-        "gear": [item.name for item in sheet.gear for _ in range(item.count)],
-    }
+MOST_RAISE_OFFERS = 2
+MOST_HINTED_OUTCOMES = 6
+_GOALS = {SUCCESS: "to succeed", BLOCKED: "to block", HIT: "to hit"}
 
 
 def show_roll(eye: D6Eye, roll: D6Roll) -> RollView:
@@ -123,31 +68,35 @@ def _thrown(eye: D6Eye, roll: D6Roll, throw: Throw, sheet: Sheet, view: RollView
 def _points(eye: D6Eye, roll: D6Roll, throw: Throw, sheet: Sheet) -> list[Offer]:
     if next(t for _, t in eye.state.pending(sheet, thrown=True) if t.points) is not throw:
         return []  # Points go to the oldest open throw.
-    now, most = roll.outcome(throw, throw.total), roll.spendable(eye, throw)
-    fewest = next(n for n in range(1, most + 1) if roll.outcome(throw, throw.total + 6 * n) != now)
+    now, spendable = roll.outcome(throw, throw.total), roll.spendable(eye, throw)
+    raising = roll.every_pip_counts(throw)
+    useful = (n for n in range(1, spendable + 1) if roll.outcome(throw, throw.total + 6 * n) != now)
+    ask = []
+    if eye.option("real_dice") != "no":
+        ask.append(field(Cp, "rolled", "Total of the extra dice"))
     offers = []
-    for points in range(fewest, min(most, fewest + MOST_POINT_OFFERS - 1) + 1):
+    for points in islice(useful, MOST_RAISE_OFFERS if raising else MOST_POINT_OFFERS):
         chances = odds.with_points(roll, throw, points)
-        best = list(chances)[-1]
-        if now[-1].isdigit():
-            buys = _raises(eye, roll, throw, points)
-        else:
-            goal = "to hit" if now == MISS else _GOALS.get(best, f"to do better than {now}")
-            buys = f"{percent(1 - chances.get(now, 0))} {goal}"
-        ask = [field(Cp, "rolled", "Total of the extra dice")] * (eye.option("real_dice") != "no")
-        hint = ", ".join(f"{outcome} {percent(chance)}" for outcome, chance in chances.items()) * (
-            len(chances) < 7
-        )
-        offers.append(
-            offer(eye, f"{counted(points, 'point')}: {buys}", Cp, sheet, points, ask=ask, hint=hint)
-        )
-        if (
-            len(offers) == 2
-            if now[-1].isdigit()
-            else now not in chances and (len(chances) == 1 or now == MISS)
-        ):
+        buys = _raises(eye, roll, throw, points) if raising else _betters(now, chances)
+        label = f"{counted(points, 'point')}: {buys}"
+        offers.append(offer(eye, label, Cp, sheet, points, ask=ask, hint=_breakdown(chances)))
+        certain = now not in chances and (len(chances) == 1 or now == MISS)
+        if certain and not raising:
             break
     return offers
+
+
+def _betters(now: str, chances: odds.Odds) -> str:
+    """What points buy where they can change the outcome."""
+    best = HIT if now == MISS else list(chances)[-1]
+    goal = _GOALS.get(best, f"to do better than {now}")
+    return f"{percent(1 - chances.get(now, 0))} {goal}"
+
+
+def _breakdown(chances: odds.Odds) -> str:
+    if len(chances) > MOST_HINTED_OUTCOMES:
+        return ""
+    return ", ".join(f"{outcome} {percent(chance)}" for outcome, chance in chances.items())
 
 
 def _raises(eye: D6Eye, roll: D6Roll, throw: Throw, points: int) -> str:
@@ -155,8 +104,10 @@ def _raises(eye: D6Eye, roll: D6Roll, throw: Throw, points: int) -> str:
     raised = dice.pool_odds(points, throw.total)
     if isinstance(roll, Struggle) and eye.knows(eye.state.characters[roll.second.who]):
         return f"{percent((raised - odds.spread(roll.second)).at_least(1))} to win"
-    if isinstance(roll, Hit) and eye.knows(target := eye.state.characters[roll.targets[0].who]):
-        for skill in roll.defenses(eye, target)[:1]:
+    if isinstance(roll, Hit):
+        target = eye.state.characters[roll.targets[0].who]
+        if eye.knows(target) and (defenses := roll.defenses(eye, target)):
+            skill = defenses[0]
             guard = odds.spread(pools.defense_pool(eye, target, skill)) - ANSWERS[roll.reach][skill]
             return f"{percent((raised - guard).at_least(1))} to beat {skill}"
     return f"raise it to {throw.total + points}-{throw.total + 6 * points}"
@@ -166,39 +117,36 @@ def _unthrown(eye: D6Eye, roll: D6Roll, throw: Throw, sheet: Sheet, view: RollVi
     view.waiting.append(_waits_for(sheet) if throw.who else "GM")
     if eye.gm or (throw.who and eye.controls(sheet)):
         if eye.types_dice() and awaited(eye, sheet) is throw:
-            ask = [field(Total, "rolled", f"Total of {code(throw.pips)}", default="")]
+            ask = [field(Total, "rolled", f"Total of {code(throw.pips)}")]
             view.offers.append(offer(eye, f"Enter {throw.what}", Total, sheet, ask=ask, style="urgent"))
         view.offers.append(offer(eye, "Let the table roll", Accept, sheet, with_={"roll": roll.id}))
-    pool = f" ({code(throw.pips)})" * eye.knows(sheet)
+    pool = f" ({code(throw.pips)})" if eye.knows(sheet) else ""
     return f"Waiting for {eye.name(sheet) if throw.who else 'the GM'} to roll {throw.what}{pool}."
 
 
 def _defenses(eye: D6Eye, hit: Hit, view: RollView) -> list[str]:
     sheets = [eye.state.characters[target.who] for target in hit.undecided()]
-    ripe = hit.stage == DEFENSE
+    aim_is_final = hit.stage == DEFENSE
     for sheet in sheets:
-        view.waiting += [_waits_for(sheet)] * ripe
+        if aim_is_final:
+            view.waiting.append(_waits_for(sheet))
         # The GM's answer for an NPC also accepts the aim, which saves a click.
-        if (
-            eye.controls(sheet)
-            and (ripe or (eye.gm and not sheet.is_player))
-            and next_hit(eye, sheet)[0] is hit
-        ):
+        may_answer = aim_is_final or (eye.gm and not sheet.is_player)
+        if may_answer and eye.controls(sheet) and next_hit(eye, sheet)[0] is hit:
             view.offers += _answers(eye, hit, sheet, view)
-    if eye.gm and hit.blast and hit.stage < DAMAGE:
-        inside = [target.who for target in hit.targets]
-        latest = [r for r in eye.state.rolls if isinstance(r, Hit) and r.blast and r.stage < DAMAGE][-1]
-        if latest is hit and (near := [c.name for c in eye.cast() if c.id not in inside and c.wound != DEAD]):
+    if eye.gm and hit.blast and hit is eye.state.open_blast():
+        inside = {target.who for target in hit.targets}
+        if near := [c.name for c in eye.cast() if c.id not in inside and c.wound != DEAD]:
             view.offers.append(offer(eye, "Add to the blast", Catch, ask=[field(Catch, "name", "Who", near)]))
     names = [sheet.name for sheet in sheets if eye.sees(sheet)]
-    return [f"A hit. Waiting for {listed(names)} to defend."] * bool(names and ripe)
+    return [f"A hit. Waiting for {listed(names)} to defend."] if names and aim_is_final else []
 
 
 def _answers(eye: D6Eye, hit: Hit, sheet: Sheet, view: RollView) -> list[Offer]:
-    whose = f"{sheet.name}: " * (len(hit.targets) > 1)
-    ask = [field(Defend, "rolled", "Total from real dice")] * (
-        eye.option("player_dice") == "yes" and not eye.gm
-    )
+    whose = f"{sheet.name}: " if len(hit.targets) > 1 else ""
+    ask = []
+    if eye.types_dice() and not eye.gm:
+        ask.append(field(Defend, "rolled", "Total from real dice"))
     offers = []
     for skill in hit.defenses(eye, sheet):
         if late := pools.late_defense(eye, sheet, skill):
@@ -207,9 +155,9 @@ def _answers(eye: D6Eye, hit: Hit, sheet: Sheet, view: RollView) -> list[Offer]:
         throw = pools.defense_pool(eye, sheet, skill)
         chance = percent(odds.spread(throw).at_least(hit.to_block(skill)))
         label = f"{whose}{skill} {code(throw.pips)}: {chance} to {'get clear' if skill == DODGE else 'block'}"
-        hint = throw.pool() + (
-            ". It costs your later rolls 1D." * (skill not in sheet.defenses and eye.state.round > 0)
-        )
+        hint = throw.pool()
+        if eye.state.round and skill not in sheet.defenses:
+            hint += ". It costs your later rolls 1D."
         offers.append(offer(eye, label, Defend, sheet, skill, ask=ask, hint=hint, style="urgent"))
     return [*offers, offer(eye, f"{whose}Take the hit", Defend, sheet, NONE)]
 

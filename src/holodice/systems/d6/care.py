@@ -10,7 +10,7 @@ from holodice.refusal import Refused, refuse
 from holodice.systems.d6 import healing, odds, pools, wounds
 from holodice.systems.d6.arguments import Actions, Actor, Modifier, Owner, Rolled, as_difficulty
 from holodice.systems.d6.catalog import MEDPAC
-from holodice.systems.d6.checks import AID, FIRST_AID, STABILIZE, WITHOUT_MEDPAC, Treatment
+from holodice.systems.d6.checks import FIRST_AID, STABILIZE, Treatment, aid_difficulty
 from holodice.systems.d6.clock import DAY, UNITS, span
 from holodice.systems.d6.game import D6Eye, D6Play
 from holodice.systems.d6.sheet import DEAD, HEALTHY, WOUNDS, Sheet
@@ -21,11 +21,9 @@ Patient = Annotated[Sheet, Arg("Who is treated.")]
 
 
 def past_care(sheet: Sheet, stun_counts: bool = False) -> str:
-    if sheet.wound == DEAD or (sheet.wound == HEALTHY and not (stun_counts and sheet.stun)):
-        return (
-            f"{sheet.name} is {WOUNDS[sheet.wound]}, so there is nothing to heal; choose someone who is hurt."
-        )
-    return ""
+    if HEALTHY < sheet.wound < DEAD or (stun_counts and sheet.stun and sheet.wound == HEALTHY):
+        return ""
+    return f"{sheet.name} is {WOUNDS[sheet.wound]}, so there is nothing to heal; choose someone who is hurt."
 
 
 def second_try(eye: D6Eye, patient: Sheet, medpac: bool) -> str:
@@ -47,8 +45,9 @@ def treat(play: D6Play, medic: Sheet, patient: Sheet, stabilizing: bool, medpac:
         needed = STABILIZE
     else:
         refuse(past_care(patient, stun_counts=True) or second_try(play, patient, bool(pack)))
-        needed = AID[patient.wound] + WITHOUT_MEDPAC * (not pack)
-        patient.tended |= not pack
+        needed = aid_difficulty(patient, medpac=bool(pack))
+        if not pack:
+            patient.tended = True
     if pack:
         medic.part_with(pack)
     return Treatment(
@@ -79,7 +78,8 @@ class Treating(Command, kw_only=True):
         play.move_on(self.name)
         roll = treat(play, self.name, self.target, stabilizing, medpac)
         roll.throw = pools.act(play, self.name, FIRST_AID, self.mod, self.actions).take(self.rolled)
-        roll.difficulty = roll.difficulty if self.difficulty is None else self.difficulty
+        if self.difficulty is not None:
+            roll.difficulty = self.difficulty
         speak(play, self.name, self.say)
         play.state.rolls.append(roll)
 
@@ -151,10 +151,9 @@ class Rest(Command):
 
 
 def cannot_wait(eye: D6Eye) -> str:
-    dying = [c.name for c in eye.state.characters.values() if c.dying and c.is_player]
-    return f"Time cannot be skipped with {listed(dying)} dying; stabilize them, or go on with round." * bool(
-        dying
-    )
+    if dying := [c.name for c in eye.state.characters.values() if c.dying and c.is_player]:
+        return f"Time cannot be skipped with {listed(dying)} dying; stabilize them, or go on with round."
+    return ""
 
 
 class Wait(Command):
@@ -172,7 +171,7 @@ class Wait(Command):
             raise Refused(f"One wait is {LONGEST_WAIT // DAY} days at most; take it in steps.")
         refuse(cannot_wait(play))
         play.clear_rolls()
-        refuse(cannot_wait(play))
+        refuse(cannot_wait(play))  # An open hit may just have left somebody dying.
         play.say(f"Time passes: {span(minutes)}", tone="heading")
         healing.let_the_dying_go(play)
         for sheet in state.characters.values():
@@ -192,8 +191,8 @@ class Survive(Command):
         if not self.name.dying:
             raise Refused(f"{self.name.name} is not dying, so makes no death rolls; choose someone who is.")
         chance = odds.survival(self.name, self.rounds)
-        return {"dies": 1 - chance, "survives": chance}
+        return {wounds.DIES: 1 - chance, wounds.SURVIVES: chance}
 
     def run(self, play: D6Play) -> None:
-        chance, rounds = percent(self.odds(play)["survives"]), counted(self.rounds, "more round")
+        chance, rounds = percent(self.odds(play)[wounds.SURVIVES]), counted(self.rounds, "more round")
         play.say(f"{self.name.name}'s chance of lasting {rounds} is {chance}.", self.name, tone="quiet")

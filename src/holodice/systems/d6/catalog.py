@@ -8,7 +8,7 @@ from msgspec import Struct
 from holodice.engine.names import by_name
 from holodice.engine.words import listed
 from holodice.refusal import Refused
-from holodice.systems.d6.codes import code, read_change, signed
+from holodice.systems.d6.codes import DIE, code, read_change, signed
 from holodice.systems.data import read_table
 
 _SKILLS = read_table("d6", "skills.toml")
@@ -65,14 +65,17 @@ class Item(Struct):
         return msgspec.structs.replace(other, count=self.count, worn=self.worn) == self
 
     def damage_code(self) -> str:
-        return "Strength" + signed(self.damage) * bool(self.damage) if self.strength else code(self.damage)
+        if not self.strength:
+            return code(self.damage)
+        return f"Strength{signed(self.damage)}" if self.damage else "Strength"
 
     def effect(self) -> str:
         parts = []
         if self.fires:
             parts.append(f"fires a {self.fires.lower()}")
         elif self.skill:
-            parts.append(f"{self.damage_code()} {self.type}" + " blast" * self.blast)
+            kind = f"{self.type} blast" if self.blast else self.type
+            parts.append(f"{self.damage_code()} {kind}")
         if self.difficulty != USUAL_DIFFICULTY:
             parts.append(f"difficulty {self.difficulty}")
         shields = {
@@ -99,9 +102,8 @@ class Ware(Struct):
         """The lowest grade is the default (D24)."""
         damage = self.item.damage if damage is None else damage
         if damage not in self.prices:
-            grades = listed(
-                [f"damage={signed(grade).removeprefix('+' * (grade > 2))}" for grade in self.prices], "or"
-            )
+            codes = [code(grade) if grade >= DIE else signed(grade) for grade in self.prices]
+            grades = listed([f"damage={each}" for each in codes], "or")
             remedy = f"choose {grades}" if len(self.prices) > 1 else "leave out damage"
             raise Refused(f"The {self.item.name} does not come in that grade; {remedy}.")
         return msgspec.structs.replace(self.item, damage=damage), self.prices[damage]

@@ -24,6 +24,10 @@ WITHOUT_MEDPAC = 5
 STABILIZE = DIFFICULTIES["moderate"]
 
 
+def aid_difficulty(patient: Sheet, medpac: bool) -> int:
+    return AID[patient.wound] if medpac else AID[patient.wound] + WITHOUT_MEDPAC
+
+
 def judge(total: int, difficulty: int) -> str:
     return SUCCESS if total >= difficulty else FAIL
 
@@ -50,6 +54,9 @@ class Trial(D6Roll, kw_only=True):
 
     def outcome(self, throw: Throw, total: int) -> str:
         return str(total) if self.difficulty is None else judge(total, self.difficulty)
+
+    def every_pip_counts(self, throw: Throw) -> bool:
+        return self.difficulty is None
 
     def against(self, throw: Throw) -> str:
         return "" if self.difficulty is None else f"needs {self.difficulty}"
@@ -117,11 +124,14 @@ class Treatment(Trial, kw_only=True):
         patient = play.state.characters[self.patient]
         works = outcome == SUCCESS and patient.wound != DEAD
         if play.telling:
-            result = f"{total} against {self.difficulty}, {outcome}."
-            news = f" {patient.name} is {self.effect(patient)}." * works
-            self.report(
-                play, lambda eye: result + news * eye.sees(patient), tone_for(play.state, self.who, works)
-            )
+
+            def wording(eye: "D6Eye") -> str:
+                result = f"{total} against {self.difficulty}, {outcome}."
+                if works and eye.sees(patient):
+                    result += f" {patient.name} is {self.effect(patient)}."
+                return result
+
+            self.report(play, wording, tone_for(play.state, self.who, works))
         if not works:
             return
         if self.stabilizing:
@@ -152,8 +162,11 @@ class Struggle(D6Roll, kw_only=True):
     def outcome(self, throw: Throw, total: int) -> str:
         return str(total) if throw is self.first else judge(total, self.first.total)
 
+    def every_pip_counts(self, throw: Throw) -> bool:
+        return throw is self.first
+
     def against(self, throw: Throw) -> str:
-        return f"needs {self.first.total}" * (throw is self.second)
+        return f"needs {self.first.total}" if throw is self.second else ""
 
     def title(self, eye: "D6Eye") -> str:
         one, other = (eye.name(eye.state.characters[who]) for who in self.party())

@@ -3,7 +3,7 @@
 import re
 
 from holodice.engine.names import by_name, find
-from holodice.engine.words import brief, read_number
+from holodice.engine.words import brief, counted, read_number
 from holodice.refusal import Refused
 
 DIE = 3
@@ -55,7 +55,7 @@ def signed(pips: int) -> str:
 
 def amount(pips: int) -> str:
     """For a sentence: 1D+1, or 2 pips."""
-    return code(pips) if pips >= DIE or not pips else f"{pips} pip{'s' * (pips > 1)}"
+    return code(pips) if pips >= DIE or not pips else counted(pips, "pip")
 
 
 def read_difficulty(text: str) -> int:

@@ -8,8 +8,8 @@ from holodice.engine.story import Tone
 from holodice.engine.words import listed
 from holodice.refusal import Refused
 from holodice.systems.d6 import pools, wounds
-from holodice.systems.d6.catalog import Item
-from holodice.systems.d6.sheet import DEAD, WOUNDS, Sheet
+from holodice.systems.d6.catalog import UNARMED, Item
+from holodice.systems.d6.sheet import DEAD, MORTAL, WOUNDS, Sheet
 from holodice.systems.d6.throws import D6Roll, Modifier, Throw, tone_for
 
 if TYPE_CHECKING:
@@ -23,7 +23,7 @@ ANSWERS = {
     "armed": {MELEE_PARRY: 0, BRAWLING_PARRY: 10},
     "unarmed": {BRAWLING_PARRY: 0},
 }
-MISS, BLOCKED = "miss", "blocked"
+MISS, BLOCKED, HIT = "miss", "blocked", "hit"
 AIM, DEFENSE, DAMAGE, RESISTANCE = range(4)
 
 
@@ -37,11 +37,17 @@ class Target(Struct):
 
 
 def reach_of(weapon: Item) -> str:
-    return "armed" if weapon.is_melee else "unarmed" if weapon.skill == "Brawling" else "ranged"
+    if weapon.is_melee:
+        return "armed"
+    return "unarmed" if weapon.skill == "Brawling" else "ranged"
 
 
 def usable(sheet: Sheet, weapon: Item) -> bool:
     return bool(weapon.skill) and (not weapon.fires or sheet.carried(weapon.fires) is not None)
+
+
+def equipped_for(sheet: Sheet, defense: str) -> bool:
+    return defense != MELEE_PARRY or any(item.is_melee for item in sheet.gear)
 
 
 def make_hit(play: "D6Play", sheet: Sheet, weapon: Item, aim: Throw, targets: list[Target]) -> "Hit":
@@ -100,7 +106,7 @@ class Hit(D6Roll, kw_only=True):
         """Why this defense cannot answer this attack (D12)."""
         if skill not in ANSWERS[self.reach]:
             return f"{skill} does not answer this attack; use {listed([*ANSWERS[self.reach], NONE], 'or')}."
-        if skill == MELEE_PARRY and not any(item.is_melee for item in sheet.gear):
+        if not equipped_for(sheet, skill):
             return f"{sheet.name} has no melee weapon to parry with; use {BRAWLING_PARRY} or {NONE}."
         return pools.unable(sheet) or pools.too_few(sheet, pools.defense_pool(eye, sheet, skill, mod))
 
@@ -123,12 +129,13 @@ class Hit(D6Roll, kw_only=True):
         return [target.who for target in self.undecided() if not state.characters[target.who].down]
 
     def accept(self, play: "D6Play", who: int = 0) -> None:
-        undecided = self.undecided() * (self.stage == DEFENSE)
+        undecided = self.undecided() if self.stage == DEFENSE else []
         mine = [target for target in undecided if target.who == who]
-        everyone = play.gm and not mine and all(throw.who != who for throw in self.pending())
+        for_everyone = play.gm and not mine and all(throw.who != who for throw in self.pending())
+        answering = undecided if for_everyone else mine
         if not mine:
             super().accept(play, who)
-        for target in undecided if everyone else mine:
+        for target in answering:
             target.answer = self.default(play, play.state.characters[target.who])
 
     def lose(self, play: "D6Play", who: int) -> None:
@@ -142,12 +149,17 @@ class Hit(D6Roll, kw_only=True):
 
     def outcome(self, throw: Throw, total: int) -> str:
         if throw is self.aim:
-            return MISS if total < self.difficulty else f"hit with {total}" if self.contested else "hit"
+            if total < self.difficulty:
+                return MISS
+            return f"{HIT} with {total}" if self.contested else HIT
         if throw is self.damage:
             return str(total)
         if throw.what in DEFENSES:
-            return BLOCKED if total >= self.to_block(throw.what) else "hit"
+            return BLOCKED if total >= self.to_block(throw.what) else HIT
         return wounds.hit_result(self.damage.total - total)
+
+    def every_pip_counts(self, throw: Throw) -> bool:
+        return throw is self.aim and self.contested and throw.total >= self.difficulty
 
     def advance(self, play: "D6Play") -> bool:
         targets = self.in_order()
@@ -177,7 +189,9 @@ class Hit(D6Roll, kw_only=True):
         assert self.aim
         self.contested = False
         for target in self.targets:
-            self.contested |= self._may_defend(play, target)
+            if self._may_defend(play, target):
+                self.contested = True
+                break
         if not self.ready(play, self.aim):
             return False
         if self.aim.total >= self.difficulty:
@@ -218,11 +232,14 @@ class Hit(D6Roll, kw_only=True):
                 if target.typed is not None:
                     target.resistance.typed = target.resistance.total = target.typed
                     target.resistance.thrown = True
-            done &= self.ready(play, target.resistance)
-        for target in struck if done else ():
+            if not self.ready(play, target.resistance):
+                done = False
+        if not done:
+            return False
+        for target in struck:
             assert target.resistance
             target.result = wounds.hit_result(self.damage.total - target.resistance.total)
-        return done
+        return True
 
     # Telling
 
@@ -232,8 +249,10 @@ class Hit(D6Roll, kw_only=True):
         if not self.aim:
             return f"{self.type.capitalize()} damage hits {names}"
         actor = eye.state.characters[self.aim.who]
-        means = "unarmed" if self.weapon == "unarmed" else f"with the {self.weapon}"
-        return f"{eye.name(actor)} attacks {names}" + f" {means}" * eye.sees(actor)
+        if not eye.sees(actor):
+            return f"{eye.name(actor)} attacks {names}"
+        means = "unarmed" if self.weapon == UNARMED.name else f"with the {self.weapon}"
+        return f"{actor.name} attacks {names} {means}"
 
     def against(self, throw: Throw) -> str:
         if throw is self.aim:
@@ -260,7 +279,7 @@ class Hit(D6Roll, kw_only=True):
         if target.result in (MISS, BLOCKED, wounds.NO_EFFECT) or state.characters[target.who].hidden:
             return ""
         tone = tone_for(state, target.who, False)
-        if target.result in ("killed", "mortally wounded"):
+        if wounds.LEVELS.get(target.result) in (MORTAL, DEAD):
             return "crit" if tone == "good" else "fumble"
         return tone
 

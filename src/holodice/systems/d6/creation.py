@@ -1,6 +1,7 @@
 """The creation rules (D5), and the commands that build a character by them."""
 
 import re
+from collections import Counter
 from typing import Annotated
 
 from holodice.engine.commands import Arg, Command
@@ -24,11 +25,8 @@ BUDGETS = {"attributes": "attribute_dice", "skills": "skill_dice"}
 def left(eye: D6Eye, sheet: Sheet, budget: str) -> int:
     """The pips still to place on `attributes` or `skills`."""
     pips: dict[str, int] = getattr(sheet, budget)
-    return (
-        int(eye.option(BUDGETS[budget])) * DIE
-        - sum(pips.values())
-        + sum(sheet.bought.get(n, 0) for n in pips)
-    )
+    placed = sum(pips.values()) - sum(sheet.bought.get(name, 0) for name in pips)
+    return int(eye.option(BUDGETS[budget])) * DIE - placed
 
 
 def step(eye: D6Eye) -> int:
@@ -64,7 +62,9 @@ def closed(eye: D6Eye, sheet: Sheet) -> str:
         return ""
     if not sheet.draft:
         return f"{sheet.name} is ready, so the numbers are fixed; use improve, or ask the GM."
-    return f"{sheet.name} is in a fight; finish the sheet when it ends, or ask the GM." * sheet.engaged
+    if sheet.engaged:
+        return f"{sheet.name} is in a fight; finish the sheet when it ends, or ask the GM."
+    return ""
 
 
 def set_code(sheet: Sheet, name: str, pips: int) -> None:
@@ -87,10 +87,13 @@ def set_codes(play: D6Play, sheet: Sheet, codes: dict[str, int]) -> None:
     for name, pips in sorted(codes.items(), key=lambda pair: pair[0] not in ATTRIBUTES):
         if not play.gm and name in ATTRIBUTES and (fault := out_of_limits(sheet, name, pips)):
             low, was = sheet.limit(name)[0], sheet.attributes[name]
-            if pips < was if pips < low else pips > was:
+            further_out = pips < was if pips < low else pips > was
+            if further_out:
                 raise Refused(f"{fault}; stay within the limit.")
         set_code(sheet, name, pips)
-    for budget, was in before.items() if not play.gm else ():
+    if play.gm:
+        return
+    for budget, was in before.items():
         if (now := left(play, sheet, budget)) < min(was, 0):
             raise Refused(f"That puts {budget} {amount(-now)} over the budget; lower another first.")
 
@@ -137,13 +140,15 @@ class Template(Command):
         refuse(closed(play, sheet))
         if not sheet.draft:
             raise Refused(f"{sheet.name} is not a draft; a template is only for a new player's character.")
-        trimmed = template["trim"] if play.option("attribute_dice") == "16" else ()
-        dice = zip(ATTRIBUTES, template["attributes"], strict=True)
-        sheet.attributes = {name: (count - (name in trimmed)) * DIE for name, count in dice}
-        sheet.skills = {}
-        for placed in [template["skills"]] + [template["more"]] * (play.option("skill_dice") == "12"):
-            for name, count in placed.items():
-                sheet.skills[name] = sheet.skills.get(name, 0) + count * DIE
+        attributes = dict(zip(ATTRIBUTES, template["attributes"], strict=True))
+        if play.option("attribute_dice") == "16":
+            for name in template["trim"]:
+                attributes[name] -= 1
+        skills = Counter(template["skills"])
+        if play.option("skill_dice") == "12":
+            skills.update(template["more"])
+        sheet.attributes = {name: dice * DIE for name, dice in attributes.items()}
+        sheet.skills = {name: dice * DIE for name, dice in skills.items()}
         for name, pips in sheet.bought.items():
             set_code(sheet, name, sheet.code(name) + pips)
         if sheet.background.get("occupation", "") in ("", *TEMPLATES):

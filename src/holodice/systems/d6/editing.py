@@ -76,9 +76,12 @@ def write(play: D6Play, sheet: Sheet, changes: Mapping[str, str]) -> None:
             sheet.species = read_text(text, field, 60) or "Human"
         elif field in BACKGROUND:
             sheet.background[field] = read_text(text, field, 1000)
+        elif field in MOST:
+            play.gm_only(f"set {field}")
+            _correct_balance(sheet, field, text)
         else:
             play.gm_only(f"set {field}")
-            (_correct_balance if field in MOST else _correct_condition)(play, sheet, field, text)
+            _correct_condition(play, sheet, field, text)
     for name in [name for name in codes if name not in sheet.spellings()]:
         creation.add_custom(sheet, name, "")
     creation.set_codes(play, sheet, codes)
@@ -92,14 +95,14 @@ def _code(sheet: Sheet, name: str, text: str) -> int:
     return pips
 
 
-def _correct_balance(play: D6Play, sheet: Sheet, field: str, text: str) -> None:
+def _correct_balance(sheet: Sheet, field: str, text: str) -> None:
     was = getattr(sheet, field)
     change = read_number(text, field, 0, MOST[field]) - was
     if field == "credits" and sheet.draft:
         # Before any shopping this is the starting sum; afterwards it could be a gift, or a correction.
-        sheet.purse += change * (
-            was == sheet.purse or not creation.CREDITS[0] <= sheet.purse <= creation.CREDITS[1]
-        )
+        least, most = creation.CREDITS
+        if was == sheet.purse or not least <= sheet.purse <= most:
+            sheet.purse += change
     if change:
         sheet.book(field, change, "Set by the GM")
 
@@ -107,20 +110,22 @@ def _correct_balance(play: D6Play, sheet: Sheet, field: str, text: str) -> None:
 def _correct_condition(play: D6Play, sheet: Sheet, field: str, text: str) -> None:
     if field == "wound":
         if (wound := WOUNDS.index(find(text, WOUND_NAMES, "wound level"))) != sheet.wound:
-            sheet.care, sheet.tended = sheet.care * (sheet.care == "rest"), False
+            wounds.interrupt_treatment(sheet)
             wounds.become(play, sheet, wound, roll=False)
         return
     flag = read_flag(text, field)
     if field == "stunned":
-        sheet.stun = wounds.STUN_ROUNDS * flag
+        sheet.stun = wounds.STUN_ROUNDS if flag else 0
     elif field == "draft":
         sheet.draft = flag and sheet.is_player
     elif sheet.wound != MORTAL:
         raise Refused(
             f"{sheet.name} is not mortally wounded, so has no death rolls to stop; set wound first."
         )
-    else:
-        sheet.dying = 0 if flag else sheet.dying or 1
+    elif flag:
+        sheet.dying = 0
+    elif not sheet.dying:
+        sheet.dying = 1
 
 
 class Add(cast.Add, kw_only=True):

@@ -126,7 +126,8 @@ class Attack(Command):
             )
         if self.defense not in ("", NONE):
             refuse(hit.objection(play, self.target, self.defense))
-        hit.difficulty = hit.difficulty if self.difficulty is None else self.difficulty
+        if self.difficulty is not None:
+            hit.difficulty = self.difficulty
         hit.damage.take(self.damage)
         hit.targets[0].typed = pools.resistance_pool(play, self.target, hit.type).take(self.resist).typed
         sheet.target = self.target.id
@@ -171,13 +172,12 @@ class Catch(Command):
     name: Annotated[Sheet, Arg("Who is caught in it.")]
 
     def run(self, play: D6Play) -> None:
-        blasts = [r for r in play.state.rolls if isinstance(r, Hit) and r.blast and r.stage < DAMAGE]
-        if not blasts:
+        if not (blast := play.state.open_blast()):
             raise Refused("No blast is waiting; use damage for one that has already gone off.")
-        if any(target.who == self.name.id for target in blasts[-1].targets):
+        if any(target.who == self.name.id for target in blast.targets):
             raise Refused(f"{self.name.name} is already in the blast; choose someone else.")
-        blasts[-1].targets.append(Target(_alive(self.name).id))
-        blasts[-1].contested = True
+        blast.targets.append(Target(_alive(self.name).id))
+        blast.contested = True
         play.say(f"{self.name.name} is in the blast too.", self.name)
 
 

@@ -4,7 +4,7 @@ from holodice.engine.play import Play
 from holodice.engine.seats import Eye
 from holodice.engine.state import State
 from holodice.systems.d6.checks import Struggle, Treatment, Trial
-from holodice.systems.d6.combat import Hit, Target
+from holodice.systems.d6.combat import DAMAGE, Hit, Target
 from holodice.systems.d6.healing import Recovery, Soak
 from holodice.systems.d6.sheet import DEAD, Sheet
 from holodice.systems.d6.throws import D6Roll, Throw
@@ -26,12 +26,21 @@ class Game(State[Sheet, AnyRoll], kw_only=True):
         hits = (roll for roll in self.rolls if isinstance(roll, Hit))
         return [(hit, target) for hit in hits for target in hit.undecided() if target.who == sheet.id]
 
+    def open_blast(self) -> Hit | None:
+        """The latest blast that can still catch somebody."""
+        hits = (roll for roll in reversed(self.rolls) if isinstance(roll, Hit))
+        return next((hit for hit in hits if hit.blast and hit.stage < DAMAGE), None)
+
     def calls_on(self, sheet: Sheet) -> list[Trial]:
         return [r for r in self.rolls if isinstance(r, Trial) and r.who == sheet.id and not r.throw]
 
 
 D6Eye = Eye[Game]
 D6Play = Play[Game]
+
+
+def living_players(eye: D6Eye) -> list[Sheet]:
+    return [c for c in eye.cast() if c.is_player and c.wound != DEAD]
 
 
 def foes(eye: D6Eye, sheet: Sheet) -> list[Sheet]:

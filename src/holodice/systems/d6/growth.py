@@ -2,14 +2,14 @@
 
 from typing import Annotated
 
+from holodice.engine.accepting import ALL, anyone_or_all
 from holodice.engine.commands import Arg, Command
-from holodice.engine.rounds import ALL, anyone_or_all
 from holodice.engine.words import counted, listed, read_text
 from holodice.refusal import Refused, refuse
 from holodice.systems.d6 import creation
 from holodice.systems.d6.arguments import Owner, Skill
 from holodice.systems.d6.codes import DIE, MOST_DICE, code
-from holodice.systems.d6.game import D6Eye, D6Play
+from holodice.systems.d6.game import D6Eye, D6Play, living_players
 from holodice.systems.d6.sheet import DEAD, Sheet
 
 MOST_AWARD = 10_000
@@ -75,13 +75,14 @@ class Award(Command):
     for_: Annotated[str, Arg("The reason, for the ledger.")] = ""
 
     def run(self, play: D6Play) -> None:
-        players = [c for c in play.cast() if c.is_player and c.wound != DEAD]
-        if not (sheets := players if isinstance(self.name, str) else [self.name]):
+        sheets = living_players(play) if isinstance(self.name, str) else [self.name]
+        if not sheets:
             raise Refused("No living player is here to award; add one first.")
         reason = read_text(self.for_, "a reason", 200)
         for sheet in sheets:
             sheet.book("cp", self.points, reason or "Awarded")
-        names, why = listed([c.name for c in sheets]), f" ({reason})" * bool(reason)
+        names = listed([c.name for c in sheets])
+        why = f" ({reason})" if reason else ""
         play.note(f"{counted(self.points, 'Character Point')} to {names}{why}.", *sheets)
 
 

@@ -49,9 +49,14 @@ class Recovery(Lone, kw_only=True):
     def title(self, eye: "D6Eye") -> str:
         return f"{self.name(eye)} rolls to heal"
 
-    def outcome(self, throw: Throw, total: int) -> str:
+    def wound_after(self, total: int) -> int:
         holds, improves = CHARTS[self.wound]
-        return WOUNDS[self.wound + (total < holds) - (total >= improves)]
+        if total < holds:
+            return self.wound + 1
+        return self.wound - 1 if total >= improves else self.wound
+
+    def outcome(self, throw: Throw, total: int) -> str:
+        return WOUNDS[self.wound_after(total)]
 
     def against(self, throw: Throw) -> str:
         return "needs {} to hold, {} to improve".format(*CHARTS[self.wound])
@@ -60,26 +65,23 @@ class Recovery(Lone, kw_only=True):
         return sheet.wound == self.wound and sheet.care == "rest"
 
     def settle(self, play: "D6Play", sheet: Sheet) -> None:
-        after = WOUNDS.index(self.outcome(self.throw, self.throw.total))
+        after = self.wound_after(self.throw.total)
         if after == self.wound:
             self.report(play, f"still {WOUNDS[after]}.")
             wounds.begin_period(play, sheet)
             return
-        change = (
-            "dies"
-            if after == DEAD
-            else f"{'worsens' if after > self.wound else 'improves'} to {WOUNDS[after]}"
-        )
+        way = "worsens" if after > self.wound else "improves"
+        change = "dies" if after == DEAD else f"{way} to {WOUNDS[after]}"
         self.report(play, f"{sheet.name} {change}.", tone_for(play.state, sheet.id, after < self.wound))
         sheet.tended = False
         wounds.become(play, sheet, after, stable=True)
 
 
 def recovery(eye: "D6Eye", sheet: Sheet, active: bool) -> Recovery:
-    modifiers = [Modifier("active", -DIE)] * active
-    throw = Throw(
-        sheet.id, "Strength", sheet.attributes["Strength"] - DIE * active, modifiers, True, pools.wild(eye)
-    )
+    throw = Throw(sheet.id, "Strength", sheet.attributes["Strength"], points=True, wild=pools.wild(eye))
+    if active:
+        throw.pips -= DIE
+        throw.modifiers.append(Modifier("active", -DIE))
     return Recovery(throw=throw, wound=sheet.wound)
 
 
@@ -102,20 +104,27 @@ def run_clock(play: "D6Play") -> bool:
         state.until = None
         play.say(f"The clock stops at {moment(state.clock)}.", tone="quiet")
         return False
-    events = [(c.wakes, False, c.id) for c in sheets if c.wakes] + [
-        (c.due, True, c.id) for c in sheets if c.care
-    ]
-    when, is_care, who = min(events, default=(state.until + 1, False, 0))
-    if min(when, state.until) > state.clock:
-        for resting in sheets:
-            resting.strained |= resting.active and resting.care == "rest"
-        state.clock = min(when, state.until)
-    if when > state.until:
+    wakings = [(c.wakes, False, c.id) for c in sheets if c.wakes]
+    treatments = [(c.due, True, c.id) for c in sheets if c.care]
+    soonest = min(wakings + treatments, default=None)
+    if soonest and soonest[0] <= state.until:
+        when, is_care, who = soonest
+        _move_clock(play, when)
+        _fall_due(play, state.characters[who], is_care)
+    else:
+        _move_clock(play, state.until)
         state.until = None
         play.say(f"It is now {moment(state.clock)}.", tone="quiet")
-    else:
-        _fall_due(play, state.characters[who], is_care)
     return True
+
+
+def _move_clock(play: "D6Play", to: int) -> None:
+    if to <= play.state.clock:
+        return
+    play.state.clock = to
+    for sheet in play.state.characters.values():
+        if sheet.active and sheet.care == "rest":
+            sheet.strained = True
 
 
 def _fall_due(play: "D6Play", sheet: Sheet, is_care: bool) -> None:

@@ -8,7 +8,7 @@ from holodice import dice
 from holodice.refusal import Refused
 from holodice.systems.d6 import pools, wounds
 from holodice.systems.d6.checks import FAIL, SUCCESS, Struggle, Trial
-from holodice.systems.d6.combat import ANSWERS, BLOCKED, MISS, NONE, Hit
+from holodice.systems.d6.combat import ANSWERS, BLOCKED, HIT, MISS, NONE, Hit, Target
 from holodice.systems.d6.game import D6Eye
 from holodice.systems.d6.healing import CHARTS, Recovery
 from holodice.systems.d6.sheet import Sheet
@@ -64,31 +64,42 @@ def _hit(eye: D6Eye, hit: Hit) -> Odds:
     """For the one aimed at or, in a blast, the asker's own character or the one who is defending now."""
     targets = [t for t in hit.targets if t.who in eye.seat.characters] or hit.targets
     target = next((t for t in targets if t.defense and not t.defense.closed), targets[0])
+    if not hit.aim:
+        return _harm(eye, hit, target)
+    aim = _known(eye, hit.aim)
+    miss = aim.at_most(hit.difficulty - 1)
+    if not eye.knows(eye.state.characters[target.who]):
+        return {MISS: miss, HIT: 1 - miss}
+    blocked = _blocked(eye, hit, target, aim) if miss < 1 else Fraction(0)
+    lands = 1 - miss - blocked
+    if not eye.knows(eye.state.characters[hit.aim.who]):
+        return {MISS: miss, BLOCKED: blocked, HIT: lands} if miss else {BLOCKED: blocked, HIT: lands}
+    harm = {result: lands * chance for result, chance in _harm(eye, hit, target).items()}
+    return {MISS: miss, BLOCKED: blocked, **harm}
+
+
+def _blocked(eye: D6Eye, hit: Hit, target: Target, aim: dice.Distribution) -> Fraction:
+    """The chance that the aim is good enough, and the defense meets it."""
     sheet = eye.state.characters[target.who]
-    miss = blocked = Fraction(0)
-    if hit.aim:
-        aim = _known(eye, hit.aim)
-        miss = aim.at_most(hit.difficulty - 1)
-        if not eye.knows(sheet):
-            return {MISS: miss, "hit": 1 - miss}
-        skill = target.answer or hit.default(eye, sheet)
-        if skill != NONE:
-            guard = (
-                spread(target.defense or pools.defense_pool(eye, sheet, skill)) - ANSWERS[hit.reach][skill]
-            )
-            # Taking the misses away leaves only finite sums, so exploding dice stay exact.
-            misses = (aim.exactly(total) * guard.at_least(total) for total in range(hit.difficulty))
-            blocked = (guard - aim).at_least(0) - (sum(misses) if miss < 1 else (guard - aim).at_least(0))
-        if not eye.knows(eye.state.characters[hit.aim.who]):
-            return ({MISS: miss} if miss else {}) | {BLOCKED: blocked, "hit": 1 - miss - blocked}
+    skill = target.answer or hit.default(eye, sheet)
+    if skill == NONE:
+        return Fraction(0)
+    guard = spread(target.defense or pools.defense_pool(eye, sheet, skill)) - ANSWERS[hit.reach][skill]
+    # Taking the misses away leaves only finite sums, so exploding dice stay exact.
+    misses = sum(aim.exactly(total) * guard.at_least(total) for total in range(hit.difficulty))
+    return (guard - aim).at_least(0) - misses
+
+
+def _harm(eye: D6Eye, hit: Hit, target: Target) -> Odds:
+    """What the hit does if it lands, mildest first."""
+    sheet = eye.state.characters[target.who]
     resistance = target.resistance or pools.resistance_pool(eye, sheet, hit.type).take(target.typed)
     margin = spread(hit.damage) - spread(resistance)
-    lands, worse, results = 1 - miss - blocked, Fraction(0), {}
+    worse, results = Fraction(0), {}
     for least, result in wounds.HITS:
-        results[result] = lands * (margin.at_least(least) - worse)
-        worse = margin.at_least(least)
-    early = {MISS: miss, BLOCKED: blocked} if hit.aim else {}
-    return {**early, wounds.NO_EFFECT: lands * (1 - worse), **dict(reversed(results.items()))}
+        results[result] = margin.at_least(least) - worse
+        worse += results[result]
+    return {wounds.NO_EFFECT: 1 - worse, **dict(reversed(results.items()))}
 
 
 def with_points(roll: D6Roll, throw: Throw, points: int) -> Odds:

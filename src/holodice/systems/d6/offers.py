@@ -1,23 +1,25 @@
 """What a character, and the GM, can do now."""
 
+from holodice.engine.accepting import ALL
+from holodice.engine.groups import together
 from holodice.engine.offers import field, offer
-from holodice.engine.prep import together
-from holodice.engine.rounds import ALL, acting_order
+from holodice.engine.turns import acting_order
 from holodice.engine.views import Choice, Field, Offer, Style
 from holodice.engine.words import listed
 from holodice.systems.d6 import care, pools
 from holodice.systems.d6.care import Aid, Bacta, Rest, Stabilize, Wait
-from holodice.systems.d6.catalog import ATTRIBUTES, MEDPAC, SKILLS, UNARMED
+from holodice.systems.d6.catalog import ATTRIBUTES, MEDPAC, SKILLS, UNARMED, Item
 from holodice.systems.d6.checks import FIRST_AID
 from holodice.systems.d6.codes import DIE, DIFFICULTIES, code
-from holodice.systems.d6.combat import DEFENSES, MELEE_PARRY, usable
+from holodice.systems.d6.combat import DEFENSES, equipped_for, usable
 from holodice.systems.d6.editing import Add
 from holodice.systems.d6.fighting import Attack, Damage, Declare, first_weapon
-from holodice.systems.d6.game import D6Eye, foes
+from holodice.systems.d6.game import D6Eye, foes, living_players
 from holodice.systems.d6.growth import Award, Close
 from holodice.systems.d6.rolling import Call, Check, Contest
 from holodice.systems.d6.sheet import DEAD, NPC, WOUNDS, Sheet
 
+MOST_PROMPTED = 8  # Names in one prompt.
 ALL_SKILLS = [Choice(name) for name in (*ATTRIBUTES, *sorted(SKILLS))]
 LEVELS = [Choice(name, f"{name.capitalize()} {number}") for name, number in DIFFICULTIES.items()]
 
@@ -41,8 +43,7 @@ def _people(sheets: list[Sheet], likely: int | None = None) -> list[Choice]:
 
 
 def _guards(sheet: Sheet) -> list[str]:
-    armed = any(item.is_melee for item in sheet.gear)
-    return [skill for skill in DEFENSES if skill not in sheet.defenses and (armed or skill != MELEE_PARRY)]
+    return [skill for skill in DEFENSES if skill not in sheet.defenses and equipped_for(sheet, skill)]
 
 
 def _extras(eye: D6Eye, command: type[Attack | Check | Aid | Stabilize]) -> list[Field]:
@@ -51,6 +52,11 @@ def _extras(eye: D6Eye, command: type[Attack | Check | Aid | Stabilize]) -> list
         field(command, "mod", "Modifier", extra=True),
         field(command, "rolled", "Total from real dice", extra=True),
     ]
+
+
+def _weapon(eye: D6Eye, sheet: Sheet, name: str, item: Item) -> Choice:
+    pool = code(pools.action_pool(eye, sheet, item.skill).pips)
+    return Choice(name, f"{name[0].upper()}{name[1:]} {pool}", item.effect())
 
 
 def _attack(eye: D6Eye, sheet: Sheet) -> list[Offer]:
@@ -62,11 +68,7 @@ def _attack(eye: D6Eye, sheet: Sheet) -> list[Offer]:
         if c.is_player == sheet.is_player and c.id not in (sheet.id, sheet.target) and c.wound != DEAD
     ]
     choices = [
-        Choice(
-            name,
-            f"{name[0].upper()}{name[1:]} {code(pools.action_pool(eye, sheet, item.skill).pips)}",
-            item.effect(),
-        )
+        _weapon(eye, sheet, name, item)
         for name, item in weapons.items()
         if usable(sheet, item) and can_try(eye, sheet, item.skill)
     ]
@@ -124,19 +126,15 @@ def _check(eye: D6Eye, sheet: Sheet) -> list[Offer]:
     dice = {name: pools.action_pool(eye, sheet, name).pips for name in names}
     if not (skills := [Choice(name, f"{name} {code(pips)}") for name, pips in dice.items() if pips >= DIE]):
         return []
-    skill, level = (
-        field(Check, "skill", choices=skills),
-        field(Check, "difficulty", choices=LEVELS, default="moderate"),
-    )
+    skill = field(Check, "skill", choices=skills)
+    level = field(Check, "difficulty", choices=LEVELS, default="moderate")
     ask = [skill, level, field(Check, "secret"), field(Check, "actions", "Actions at once", extra=True)]
     offers = [offer(eye, "Check", Check, sheet, ask=[*ask, *_extras(eye, Check)])]
-    if eye.gm and sheet.is_player:
+    if not eye.gm:
+        return offers
+    if sheet.is_player:
         offers.append(offer(eye, "Call for a check", Call, sheet, ask=[skill, level]))
-    rivals = [
-        c
-        for c in eye.cast()
-        if eye.gm and c is not sheet and can_act(eye, c) and can_try(eye, c, "Perception")
-    ]
+    rivals = [c for c in eye.cast() if c is not sheet and can_act(eye, c) and can_try(eye, c, "Perception")]
     if rivals:
         response = field(Contest, "response", "Their skill", ALL_SKILLS, "Perception", required=True)
         ask = [skill, field(Contest, "other", "Against", _people(rivals)), response, field(Contest, "secret")]
@@ -154,13 +152,11 @@ def _first_aid(eye: D6Eye, sheet: Sheet) -> list[Offer]:
         ask = [field(Stabilize, "target", "Who", _people(dying)), *_extras(eye, Stabilize)]
         style: Style = "urgent" if dying[0].is_player == sheet.is_player else ""
         offers.append(offer(eye, "Stabilize", Stabilize, sheet, ask=ask, hint=Stabilize.help(), style=style))
-    if hurt := [
-        c for c in cast if not care.past_care(c, stun_counts=True) and not care.second_try(eye, c, packed)
-    ]:
-        ask = [
-            field(Aid, "target", "Who", _people(hurt)),
-            *[field(Aid, "medpac", "Use a medpac", default="yes")] * packed,
-        ]
+    hurt = [c for c in cast if not care.past_care(c, stun_counts=True)]
+    if patients := [c for c in hurt if not care.second_try(eye, c, packed)]:
+        ask = [field(Aid, "target", "Who", _people(patients))]
+        if packed:
+            ask.append(field(Aid, "medpac", "Use a medpac", default="yes"))
         ask += [field(Aid, "difficulty", choices=LEVELS, extra=True), *_extras(eye, Aid)]
         offers.append(offer(eye, "First aid", Aid, sheet, ask=ask, hint=Aid.help()))
     return offers
@@ -190,7 +186,7 @@ def _recovery(eye: D6Eye, sheet: Sheet) -> list[Offer]:
 
 def table_offers(eye: D6Eye) -> list[Offer]:
     state = eye.state
-    players = [c for c in eye.cast() if c.is_player and c.wound != DEAD]
+    players = living_players(eye)
     offers = []
     if any(not c.down for c in players):
         ask = [
@@ -234,5 +230,7 @@ def prompts(eye: D6Eye) -> list[str]:
     elif state.round and not any(c.held for c in cast if eye.knows(c)):
         slowest_first = (c for c in reversed(acting_order(eye)) if eye.sees(c) and not c.down)
         if names := [c.name for c in slowest_first if c.declared is None]:
-            found.append(f"Declare, slowest first: {', '.join(names[:8])}{', ...' * (len(names) > 8)}")
+            if len(names) > MOST_PROMPTED:
+                names = [*names[:MOST_PROMPTED], "..."]
+            found.append(f"Declare, slowest first: {', '.join(names)}")
     return found

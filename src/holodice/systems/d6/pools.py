@@ -44,7 +44,9 @@ def action_pool(eye: "D6Eye", sheet: Sheet, skill: str, mod: int = 0, actions: i
 
 
 def defense_pool(eye: "D6Eye", sheet: Sheet, skill: str, mod: int = 0) -> Throw:
-    count = max(sheet.declared or 0, sheet.taken) + len(sheet.defenses) + (skill not in sheet.defenses)
+    count = max(sheet.declared or 0, sheet.taken) + len(sheet.defenses)
+    if skill not in sheet.defenses:
+        count += 1
     return pool(eye, sheet, skill, count, mod)
 
 
@@ -63,10 +65,9 @@ def resistance_pool(eye: "D6Eye", sheet: Sheet, type: str) -> Throw:
 
 
 def unable(sheet: Sheet) -> str:
-    return (
-        f"{sheet.name} is {WOUNDS[sheet.wound]}, and can neither act nor defend; choose someone else."
-        * sheet.down
-    )
+    if not sheet.down:
+        return ""
+    return f"{sheet.name} is {WOUNDS[sheet.wound]}, and can neither act nor defend; choose someone else."
 
 
 def too_few(sheet: Sheet, throw: Throw) -> str:
@@ -122,6 +123,7 @@ def take_action(play: "D6Play", sheet: Sheet, actions: int = 0) -> None:
 def defend(play: "D6Play", sheet: Sheet, skill: str, mod: int = 0) -> Throw:
     throw = defense_pool(play, sheet, skill, mod)
     if play.state.round:
-        sheet.defenses += [skill] * (skill not in sheet.defenses)
+        if skill not in sheet.defenses:
+            sheet.defenses.append(skill)
         sheet.held = sheet.engaged = True
     return throw

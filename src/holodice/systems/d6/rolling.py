@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 from typing import Annotated
 
+from holodice.engine.accepting import anyone_or_all
 from holodice.engine.commands import Arg, Command
-from holodice.engine.rounds import anyone_or_all
 from holodice.engine.talk import Said, speak
 from holodice.engine.words import counted, listed, quote
 from holodice.refusal import Refused, refuse
@@ -48,7 +48,8 @@ def buy_dice(play: D6Play, roll: D6Roll, throw: Throw, points: int, typed: int |
     if typed is None:
         faces = [play.dice(6) for _ in range(points)]
     else:
-        faces = [Throw(0, "", points * DIE).take(typed).total] + [0] * (points - 1)
+        faces = [0] * points  # The cap on points counts these.
+        faces[0] = Throw(0, "", points * DIE).take(typed).total
         throw.bought_typed = True
     throw.bought += faces
     throw.total += sum(faces)
@@ -91,7 +92,8 @@ class Check(Command):
         if self.cp:
             pay_points(play, roll, roll.throw, self.cp)
         speak(play, sheet, self.say)
-        play.state.rolls += [roll] * (not call)
+        if not call:
+            play.state.rolls.append(roll)
 
 
 class Call(Command):
@@ -134,7 +136,8 @@ class Judge(Command):
         trials = [roll for roll in play.state.rolls if isinstance(roll, Trial) and roll.who == self.name.id]
         if not trials:
             raise Refused(f"{self.name.name} has no open check; use call to ask for one.")
-        next((trial for trial in trials if trial.difficulty is None), trials[-1]).difficulty = self.difficulty
+        trial = next((trial for trial in trials if trial.difficulty is None), trials[-1])
+        trial.difficulty = self.difficulty
 
 
 class Contest(Command):
@@ -175,12 +178,13 @@ class Cp(Command):
 
     def run(self, play: D6Play) -> None:
         sheet = self.name
-        open_ = [(roll, throw) for roll, throw in play.state.pending(sheet, thrown=True) if throw.points]
-        if not open_:
+        helped = [(roll, throw) for roll, throw in play.state.pending(sheet, thrown=True) if throw.points]
+        if not helped:
             raise Refused(
                 f"{sheet.name} has no open roll that points could help; they are spent after rolling."
             )
-        buy_dice(play, *open_[0], self.points, self.rolled)
+        roll, throw = helped[0]
+        buy_dice(play, roll, throw, self.points, self.rolled)
         play.note(f"{sheet.name} spends {counted(self.points, 'Character Point')} ({sheet.cp} left).", sheet)
 
 

@@ -109,9 +109,8 @@ class Sheet(Character, kw_only=True):
     def receive(self, item: Item, count: int = 1) -> None:
         """Armor is put on."""
         stack = next((other for other in self.gear if other.same_as(item)), None)
-        if (not stack and len(self.gear) >= MOST_KINDS) or count + (
-            stack.count if stack else 0
-        ) > MOST_OF_A_KIND:
+        held = stack.count if stack else 0
+        if held + count > MOST_OF_A_KIND or (not stack and len(self.gear) >= MOST_KINDS):
             raise Refused(
                 f"A sheet holds {MOST_KINDS} kinds of gear and {MOST_OF_A_KIND} of each; drop some."
             )

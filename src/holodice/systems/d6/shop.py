@@ -1,6 +1,6 @@
 """Buying, selling and carrying gear (D24)."""
 
-from typing import Annotated
+from typing import Annotated, ClassVar, NamedTuple
 
 import msgspec
 
@@ -21,15 +21,27 @@ def _kit(eye: D6Eye, given: Given) -> dict[str, str]:
     return given["name"].kit_names() if "name" in given else {}
 
 
-def _read_damage(text: str) -> tuple[bool, int]:
+class TypedDamage(NamedTuple):
+    pips: int
+    adds_strength: bool
+
+
+def _read_damage(text: str) -> TypedDamage:
     """4D, or STR+1D for a weapon that adds to Strength."""
-    rest = text.lower().strip().removeprefix("strength").removeprefix("str")
-    return rest != text.lower().strip(), read_code(rest or "0")
+    text = text.lower().strip()
+    rest = text.removeprefix("strength").removeprefix("str")
+    return TypedDamage(read_code(rest or "0"), adds_strength=rest != text)
+
+
+def _usual_skill(weapon: Item) -> str:
+    if weapon.strength:
+        return CLOSE_SKILLS[0]
+    return "Grenades" if weapon.blast else "Blasters"
 
 
 Carried = Annotated[str, Arg("Which item.", _kit, noun="carried item")]
 Count = Annotated[int, Arg("How many.", low=1, high=MOST_OF_A_KIND)]
-Damage = Annotated[tuple[bool, int] | None, Arg("The grade, such as 2D.", read=_read_damage)]
+Damage = Annotated[TypedDamage | None, Arg("The grade, such as 2D.", read=_read_damage)]
 Note = Annotated[str, Arg("A detail, such as which tools.")]
 
 
@@ -43,7 +55,7 @@ def purchase(sheet: Sheet, item: Item, price: int, count: int = 1) -> None:
             f"{several(count, item)} costs {price * count} credits, and {sheet.name} has {sheet.credits};"
             " choose something cheaper."
         )
-    sheet.receive(msgspec.structs.replace(item, paid=price * sheet.draft), count)
+    sheet.receive(msgspec.structs.replace(item, paid=price if sheet.draft else 0), count)
     sheet.book("credits", -price * count, f"Bought {several(count, item)}")
 
 
@@ -53,9 +65,9 @@ def take_back(sheet: Sheet, item: Item, count: int) -> None:
 
 
 def shut(eye: D6Eye, sheet: Sheet) -> str:
-    return "The shop is shut during a fight; wait until it ends, or ask the GM." * (
-        not eye.gm and sheet.engaged
-    )
+    if eye.gm or not sheet.engaged:
+        return ""
+    return "The shop is shut during a fight; wait until it ends, or ask the GM."
 
 
 class Buy(Command):
@@ -75,7 +87,7 @@ class Buy(Command):
     def run(self, play: D6Play) -> None:
         sheet = self.name
         refuse(shut(play, sheet))
-        item, price = WARES[self.item].graded(self.damage and self.damage[1])
+        item, price = WARES[self.item].graded(self.damage.pips if self.damage else None)
         if price is None:
             raise Refused(f"The {item.name} is not for sale; only the GM can hand one out, with give.")
         price = price if self.price is None else self.price
@@ -96,7 +108,7 @@ class Give(Command):
     name: Owner
     item: Annotated[str, Arg("An item from the list, or a new name.", WARE_NAMES, free=True)]
     count: Count = 1
-    damage: Annotated[tuple[bool, int] | None, Arg("Such as 4D or STR+1D.", read=_read_damage)] = None
+    damage: Annotated[TypedDamage | None, Arg("Such as 4D or STR+1D.", read=_read_damage)] = None
     skill: Annotated[str, Arg("The skill that wields it.", skills_of("name"))] = ""
     type: Annotated[str, Arg("The kind of damage.", DAMAGE_TYPES)] = ""
     blast: Annotated[bool | None, Arg("It catches several targets, and is used up.")] = None
@@ -114,24 +126,22 @@ class Give(Command):
             self.start(bool(numbers)), note=read_text(self.note, "a note", 200), **numbers
         )
         if self.damage:
-            item.damage, item.strength = self.damage[1], item.strength or self.damage[0]
-            item.skill = item.skill or (
-                CLOSE_SKILLS[0] if item.strength else "Grenades" if item.blast else "Blasters"
-            )
+            item.damage = self.damage.pips
+            item.strength = item.strength or self.damage.adds_strength
+            item.skill = item.skill or _usual_skill(item)
             if item.name not in WARES and item.skill == "Blasters":
                 item.type = self.type or "energy"
         elif item.skill and item.name not in WARES:
             raise Refused(f"A weapon needs its damage; add damage=4D or damage=STR+1D to the {item.name}.")
         self.name.receive(item, self.count)
-        effect = f" ({item.effect()})" * bool(item.effect())
+        effect = f" ({item.effect()})" if item.effect() else ""
         play.note(f"{self.name.name} receives {several(self.count, item)}{effect}.", self.name)
 
     def start(self, has_numbers: bool) -> Item:
         if not self.custom and candidates(self.item, WARE_NAMES):
             return WARES[find(self.item, WARE_NAMES, "item")].item
-        if not (self.custom or has_numbers or self.damage) and (
-            guess := closest(self.item, WARES, cutoff=88)
-        ):
+        surely_new = self.custom or has_numbers or self.damage
+        if not surely_new and (guess := closest(self.item, WARES, cutoff=88)):
             raise Refused(
                 f"{brief(self.item)} is not on the list; did you mean {guess}? If not, add custom=yes."
             )
@@ -216,20 +226,21 @@ class Drop(Holding, kw_only=True):
 class Wear(Holding, kw_only=True):
     """Put armor on."""
 
-    def run(self, play: D6Play, worn: bool = True) -> None:
+    worn: ClassVar[bool] = True
+
+    def run(self, play: D6Play) -> None:
         if not self.held.is_armor:
             raise Refused(
                 f"The {self.item} is not armor, so wearing it changes nothing; choose some that is."
             )
-        self.held.worn = worn
-        play.note(f"{self.name.name} {'puts on' if worn else 'takes off'} the {self.item}.", self.name)
+        self.held.worn = self.worn
+        play.note(f"{self.name.name} {'puts on' if self.worn else 'takes off'} the {self.item}.", self.name)
 
 
 class Stow(Wear, kw_only=True):
     """Take armor off."""
 
-    def run(self, play: D6Play, worn: bool = False) -> None:
-        super().run(play, worn)
+    worn: ClassVar[bool] = False
 
 
 class Pay(Command):
@@ -246,13 +257,12 @@ class Pay(Command):
         sheet, to = self.name, self.to
         if self.credits > sheet.credits:
             raise Refused(f"{sheet.name} has {sheet.credits} credits; pay no more than that.")
-        why = f" for {read_text(self.for_, 'a reason', 200)}" * bool(self.for_)
+        why = f" for {read_text(self.for_, 'a reason', 200)}" if self.for_ else ""
         whom = f" {to.name}" if to and not to.hidden else ""
         sheet.book("credits", -self.credits, f"Paid{whom}{why}")
         if to:
-            _other(sheet, to).book(
-                "credits", self.credits, ("Paid" if sheet.hidden else f"From {sheet.name}") + why
-            )
+            source = "Paid" if sheet.hidden else f"From {sheet.name}"
+            _other(sheet, to).book("credits", self.credits, source + why)
         play.say(f"{sheet.name} pays{whom} {self.credits} credits{why}.", sheet)
 
 

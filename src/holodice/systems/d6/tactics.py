@@ -8,9 +8,18 @@ from holodice.engine.tactics import Fight, Tactics
 from holodice.systems.d6 import pools, wounds
 from holodice.systems.d6.care import treat
 from holodice.systems.d6.catalog import MEDPAC, Item
-from holodice.systems.d6.checks import AID, FIRST_AID, STABILIZE, WITHOUT_MEDPAC, Trial
+from holodice.systems.d6.checks import FIRST_AID, STABILIZE, Trial, aid_difficulty
 from holodice.systems.d6.codes import DIE
-from holodice.systems.d6.combat import ANSWERS, DEFENSES, MELEE_PARRY, NONE, Hit, Target, make_hit, reach_of
+from holodice.systems.d6.combat import (
+    ANSWERS,
+    DEFENSES,
+    NONE,
+    Hit,
+    Target,
+    equipped_for,
+    make_hit,
+    reach_of,
+)
 from holodice.systems.d6.fighting import first_weapon
 from holodice.systems.d6.game import D6Eye, D6Play, Game
 from holodice.systems.d6.rolling import buy_dice
@@ -43,8 +52,9 @@ class Plain(Tactics):
         for sheet in play.state.characters.values():
             sheet.cp = 0
         for hit in play.state.rolls:
-            for target in hit.targets if isinstance(hit, Hit) else ():
-                target.answer = target.answer or NONE
+            if isinstance(hit, Hit):
+                for target in hit.targets:
+                    target.answer = target.answer or NONE
 
     def order(self, eye: D6Eye) -> list[Sheet]:
         return eye.system.order(eye.state)
@@ -101,7 +111,9 @@ class Sensible(Plain):
                 if not sheet.held and sheet.declared is None and not sheet.defenses:
                     _declare(fight, sheet, attackers)
         for sheet in order:
-            for _ in range(0 if sheet.down else pools.allowed(sheet) - sheet.taken):
+            if sheet.down:
+                continue
+            for _ in range(pools.allowed(sheet) - sheet.taken):
                 if not sheet.is_player:
                     target = fight.pick(fight.players)
                 elif fight.fallen and self.give_aid(fight, sheet):
@@ -120,7 +132,7 @@ class Sensible(Plain):
             medpac = bool(medic.carried(MEDPAC))
             if not (friend.dying or medpac) and friend.tended:
                 continue
-            needed = STABILIZE if friend.dying else AID[friend.wound] + WITHOUT_MEDPAC * (not medpac)
+            needed = STABILIZE if friend.dying else aid_difficulty(friend, medpac)
             if _chance(pools.action_pool(fight, medic, FIRST_AID).pips, needed) >= FAIR_CHANCE:
                 roll = treat(fight, medic, friend, stabilizing=friend.dying > 0)
                 roll.throw = pools.act(fight, medic, FIRST_AID)
@@ -184,12 +196,11 @@ def _plan(fight: D6Fight, sheet: Sheet, attackers: float) -> tuple[int, str]:
     """The number of attacks and the defense that give the most hits, landed or blocked."""
     weapon = first_weapon(sheet)
     reach, their_aim, their_difficulty = _threat(fight, sheet)
-    armed = any(item.is_melee for item in sheet.gear)
-    defenses = [skill for skill in ANSWERS[reach] if armed or skill != MELEE_PARRY]
+    defenses = [skill for skill in ANSWERS[reach] if equipped_for(sheet, skill)]
     worths = {}
     for actions in (1, 2):
         for defense in ("", *defenses):
-            count = actions + bool(defense)
+            count = actions + 1 if defense else actions
             hits = _chance(pools.pool(fight, sheet, weapon.skill, count).pips, weapon.difficulty)
             if actions == 1 or hits >= SURE_SHOT:
                 worths[actions, defense] = actions * hits
@@ -207,11 +218,13 @@ def _worth_a_point(fight: D6Fight, roll: D6Roll, throw: Throw) -> bool:
     if isinstance(roll, Hit) and throw is not roll.aim:
         if throw.what in DEFENSES:
             return 0 < roll.to_block(throw.what) - throw.total <= WORTH_OF_A_POINT
-        now, hoped, near = (
+        now, with_all, with_one = (
             wounds.wound_after(sheet.wound, roll.outcome(throw, throw.total + WORTH_OF_A_POINT * spent))
             for spent in (0, points, 1)
         )
-        return hoped < now if now >= INCAPACITATED else near < now and sheet.cp > RESERVE
+        if now >= INCAPACITATED:
+            return with_all < now
+        return with_one < now and sheet.cp > RESERVE
     needed = roll.difficulty if isinstance(roll, Hit | Trial) else None
     return needed is not None and sheet.cp > RESERVE and 0 < needed - throw.total < WORTH_OF_A_POINT
 

@@ -57,9 +57,8 @@ class Throw(Struct):
     def roll(self, dice: Dice) -> None:
         count, bonus = divmod(self.pips, DIE) if self.pips > 0 else (0, 0)
         faces = self.faces = []
-        for _ in range(
-            count
-        ):  # Forecasts spend more time here than anywhere, and this beats a comprehension.
+        # Forecasts spend more time here than anywhere, and this beats a comprehension.
+        for _ in range(count):
             faces.append(dice(6))
         if self.wild and count and faces[0] == 6:
             for _ in range(MOST_EXPLOSIONS):
@@ -87,13 +86,15 @@ class Throw(Struct):
         return 1 + max(self.faces[1:], default=0)
 
     def shown(self) -> list[Die]:
-        dice = [Die(6, face, "exploded" * (at >= self.dice)) for at, face in enumerate(self.faces)]
+        dice = [Die(6, face, "exploded" if at >= self.dice else "") for at, face in enumerate(self.faces)]
         if self.wild and dice:
             dice[0].mark = "wild"
         if self.dropped:
             for die in [dice[0], *sorted(dice[1:], key=lambda die: die.face)[-1:]]:
                 die.mark = "dropped"
-        return dice + [Die(6, face, "bought") for face in self.bought if not self.bought_typed]
+        if not self.bought_typed:
+            dice += [Die(6, face, "bought") for face in self.bought]
+        return dice
 
 
 class D6Roll(Roll, kw_only=True, tag_field="roll"):
@@ -109,6 +110,10 @@ class D6Roll(Roll, kw_only=True, tag_field="roll"):
     def outcome(self, throw: Throw, total: int) -> str:
         """What this total would come to. Where every pip still matters, it is the total itself."""
         return str(total)
+
+    def every_pip_counts(self, throw: Throw) -> bool:
+        """Is the total as it stands still to be judged, or to be met by somebody else?"""
+        return False
 
     def against(self, throw: Throw) -> str:
         return ""
@@ -126,10 +131,9 @@ class D6Roll(Roll, kw_only=True, tag_field="roll"):
         return points if cap == "none" else max(min(points, int(cap) - len(throw.bought)), 0)
 
     def points_matter(self, eye: "D6Eye", throw: Throw) -> bool:
-        points = 0 if throw.waived else self.spendable(eye, throw)
-        return bool(points) and self.outcome(throw, throw.total + 6 * points) != self.outcome(
-            throw, throw.total
-        )
+        if throw.waived or not (points := self.spendable(eye, throw)):
+            return False
+        return self.outcome(throw, throw.total + 6 * points) != self.outcome(throw, throw.total)
 
     def drop_matters(self, throw: Throw) -> bool:
         if not throw.wild_one or throw.dropped:
@@ -154,7 +158,10 @@ class D6Roll(Roll, kw_only=True, tag_field="roll"):
 
     def accept(self, play: "D6Play", who: int = 0) -> None:
         pending = self.pending()
-        for throw in [throw for throw in pending if throw.who == who] or pending * play.gm:
+        accepted = [throw for throw in pending if throw.who == who]
+        if play.gm and not accepted:
+            accepted = pending
+        for throw in accepted:
             if throw.thrown:
                 throw.closed = True
             else:
@@ -205,7 +212,8 @@ class D6Roll(Roll, kw_only=True, tag_field="roll"):
             if not eye.follows(self) or (self.secret and not eye.gm):
                 return None
             told = result if isinstance(result, str) else result(eye)
-            text = f"{self.title(eye)}{' in secret' * self.secret}: {told}"
+            title = f"{self.title(eye)} in secret" if self.secret else self.title(eye)
+            text = f"{title}: {told}"
             if eye.gm and any(throw.wild_one and not throw.dropped for throw in self.throws()):
                 text += " The wild die shows a 1."
             return Line(text, tone, self.workings(eye))

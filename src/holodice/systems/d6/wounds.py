@@ -12,6 +12,7 @@ if TYPE_CHECKING:
     from holodice.systems.d6.game import D6Eye, D6Play
 
 NO_EFFECT, STUNNED = "no effect", "stunned"
+DIES, SURVIVES = "dies", "survives"
 # The least by which damage must beat resistance, worst first.
 HITS = ((16, "killed"), (13, "mortally wounded"), (9, "incapacitated"), (4, "wounded"), (0, STUNNED))
 LEVELS = {"wounded": WOUNDED, "incapacitated": INCAPACITATED, "mortally wounded": MORTAL, "killed": DEAD}
@@ -39,20 +40,27 @@ def suffer(play: "D6Play", sheet: Sheet, result: str) -> None:
         return
     if result == STUNNED:
         sheet.stun = STUN_ROUNDS
-        sheet.tended &= sheet.wound > HEALTHY
+        if sheet.wound == HEALTHY:  # Otherwise the first aid was for the wound.
+            sheet.tended = False
         return
+    interrupt_treatment(sheet)
+    become(play, sheet, wound_after(sheet.wound, result))
+
+
+def interrupt_treatment(sheet: Sheet) -> None:
+    """A new wound ends a stay in a tank, and allows first aid afresh."""
     sheet.tended = False
     if sheet.care == "bacta":
         sheet.care = ""
-    become(play, sheet, wound_after(sheet.wound, result))
 
 
 def become(play: "D6Play", sheet: Sheet, wound: int, stable: bool = False, roll: bool = True) -> None:
     sheet.wound, sheet.wakes = wound, 0
-    sheet.dying = int(wound == MORTAL and not stable)
+    sheet.dying = 1 if wound == MORTAL and not stable else 0
     if wound in (HEALTHY, DEAD):
         sheet.care, sheet.tended = "", False
-        sheet.stun *= wound != DEAD
+        if wound == DEAD:
+            sheet.stun = 0
     elif sheet.care == "rest":
         begin_period(play, sheet)
     if wound == INCAPACITATED and roll:
@@ -113,7 +121,7 @@ class Death(Lone, kw_only=True):
         return f"{self.name(eye)} fights for life (round {self.rounds})"
 
     def outcome(self, throw: Throw, total: int) -> str:
-        return "dies" if total < self.rounds else "survives"
+        return DIES if total < self.rounds else SURVIVES
 
     def against(self, throw: Throw) -> str:
         return f"needs {self.rounds}"
@@ -122,7 +130,7 @@ class Death(Lone, kw_only=True):
         return sheet.wound == MORTAL
 
     def settle(self, play: "D6Play", sheet: Sheet) -> None:
-        dies = self.outcome(self.throw, self.throw.total) == "dies"
+        dies = self.outcome(self.throw, self.throw.total) == DIES
         if play.telling:
             result = f"{self.throw.total}, and {'dies' if dies else 'holds on'}."
             self.report(play, result, tone_for(play.state, sheet.id, not dies))

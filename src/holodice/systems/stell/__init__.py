@@ -8,7 +8,19 @@ from holodice.engine.system import Option, System
 from holodice.engine.tactics import Tactics
 from holodice.engine.words import listed
 from holodice.systems.data import read_text
-from holodice.systems.stell import actions, board, building, choices, due, odds, pages, traits
+from holodice.systems.stell import (
+    actions,
+    board,
+    building,
+    cards,
+    choices,
+    due,
+    odds,
+    offers,
+    pages,
+    paste,
+    traits,
+)
 from holodice.systems.stell.game import Game, StellPlay
 from holodice.systems.stell.sheet import MINION, Sheet
 
@@ -16,7 +28,7 @@ COMMANDS = (
     *SHARED_COMMANDS,
     *(building.Add, building.Trait, building.Give, building.Carry, building.Drop, building.Award),
     *(actions.Attack, actions.Defend, actions.Check, actions.Slice, actions.Heal, actions.Call),
-    *(actions.Volley, actions.Rest, choices.Fate, choices.Invoke, choices.Accept, due.Paste),
+    *(actions.Volley, actions.Rest, choices.Fate, choices.Invoke, choices.Accept, paste.Paste),
 )
 OPTIONS = {
     "cooldown": Option(
@@ -42,12 +54,12 @@ class Stell(System[Game]):
     write = staticmethod(building.write)
     due = staticmethod(due.due)
     odds = staticmethod(odds.odds)
-    card = staticmethod(board.card)
-    numbers = staticmethod(board.numbers)
-    actions = staticmethod(board.actions)
+    card = staticmethod(cards.card)
+    numbers = staticmethod(cards.numbers)
     show_roll = staticmethod(board.show_roll)
-    offers = staticmethod(board.offers)
-    prompts = staticmethod(board.prompts)
+    actions = staticmethod(offers.actions)
+    prompts = staticmethod(offers.prompts)
+    offers = staticmethod(offers.table_offers)
     recruits = staticmethod(pages.recruits)
     printed = staticmethod(pages.printed)
     pages = staticmethod(pages.pages)
@@ -65,7 +77,7 @@ class Stell(System[Game]):
         if sheet.kind != MINION:
             return not sheet.acted and not state.cannot_act(sheet)
         # The mob has one turn, for its volley.
-        return not (state.volleyed or sheet.down) and sheet is min(state.mob(), key=lambda c: c.hidden)
+        return not (state.volleyed or sheet.down) and state.leads_mob(sheet)
 
     def tactics(self) -> Mapping[str, Tactics]:
         from holodice.systems.stell.tactics import TACTICS  # Only a forecast needs them.

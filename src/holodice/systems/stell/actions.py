@@ -2,9 +2,10 @@
 
 from typing import Annotated
 
+from holodice.engine.accepting import anyone_or_all
 from holodice.engine.commands import Arg, Command, Given
-from holodice.engine.rounds import anyone_or_all, from_turn, give_turn
 from holodice.engine.talk import Said, speak
+from holodice.engine.turns import from_turn, give_turn
 from holodice.engine.words import listed
 from holodice.refusal import Refused, refuse
 from holodice.systems.stell import gear

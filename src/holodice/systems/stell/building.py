@@ -5,9 +5,9 @@ from collections.abc import Mapping
 from typing import Annotated, cast
 
 from holodice.engine import cast as shared
+from holodice.engine.accepting import anyone_or_all
 from holodice.engine.commands import Arg, Command, Given
 from holodice.engine.names import by_name, find
-from holodice.engine.rounds import anyone_or_all
 from holodice.engine.state import PLAYER
 from holodice.engine.words import counted, read_flag, read_number, read_text, write_flag
 from holodice.refusal import Refused

@@ -2,7 +2,7 @@
 
 from typing import Annotated
 
-from holodice.engine import rounds
+from holodice.engine import accepting
 from holodice.engine.commands import Arg, Command
 from holodice.engine.parsing import check_own
 from holodice.engine.words import counted
@@ -35,7 +35,8 @@ def invoke(roll: StellRoll, side: Side, sheet: Sheet, name: str) -> None:
         side.die, side.modifiers, side.bonus = streaks.AUTOMATIC, [], 0
     else:
         side.add(name, bonus)
-    side.earns += name == streaks.HUMILITY
+    if name == streaks.HUMILITY:
+        side.earns += 1
     sheet.streak = 0
     roll.waived = []
 
@@ -83,7 +84,7 @@ class Invoke(Command):
                 invoke(roll, side, sheet, self.trait)
                 if self.rolled:
                     side.die, side.typed = self.rolled, True
-                on = f" on {sheet.name}" * (invoker is not sheet)
+                on = "" if invoker is sheet else f" on {sheet.name}"
                 play.say(f'{invoker.name} invokes "{trait.title}"{on}.')
                 return
         raise Refused(
@@ -97,13 +98,15 @@ class Invoke(Command):
                 raise Refused(f"Only {self.name.name} can invoke that on their roll; leave out by.")
             check_own(play, self.name)
             return self.name
-        by = self.by or (None if play.gm else next(iter(play.own()), None))
+        by = self.by
+        if not by and not play.gm:
+            by = next(iter(play.own()), None)
         if not by or by is self.name or not by.is_player:
             raise Refused("Humility must come from another player; name them with by=NAME.")
         return by
 
 
-class Accept(rounds.Accept):
+class Accept(accepting.Accept):
     """Settle the open roll, or one character's. From a player it waives only their own options.
 
     A damaging crit is 2 hp, or 1 hp and a consequence. `accept all` settles everything, taking the defaults.

@@ -14,6 +14,13 @@ class Game(State[Sheet, StellRoll], kw_only=True):
     def mob(self) -> list[Sheet]:
         return [c for c in self.characters.values() if c.kind == MINION and c.hp > 0]
 
+    def leads_mob(self, minion: Sheet) -> bool:
+        """The first standing minion in sight leads or, with none in sight, the first hidden one."""
+        mob = (c for c in self.characters.values() if c.kind == MINION and c.hp > 0)
+        if minion.hidden:
+            return next(mob) is minion and all(c.hidden for c in mob)
+        return next(c for c in mob if not c.hidden) is minion
+
     def standing_players(self) -> list[Sheet]:
         return [c for c in self.characters.values() if c.is_player and c.hp > 0]
 

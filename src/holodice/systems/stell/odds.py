@@ -24,12 +24,11 @@ def _total(eye: StellEye, roll: StellRoll, side: Side) -> dice.Distribution:
     sheet = eye.state.characters[side.who]
     if roll.place and side.die:
         return dice.pool_odds(0, side.total)
-    bonus = (
-        side.bonus
-        if side.declared
-        else side.bonus + sum(m.value for m in standing_modifiers(sheet, roll.kind != "check"))
-    )
-    bonus *= eye.knows(sheet)
+    bonus = 0
+    if eye.knows(sheet):
+        bonus = side.bonus
+        if not side.declared:
+            bonus += sum(modifier.value for modifier in standing_modifiers(sheet, roll.kind != "check"))
     if side.typed and eye.controls(sheet):
         return dice.pool_odds(0, side.die + bonus)
     return dice.odds(f"d{SIDES}") + bonus

@@ -70,14 +70,16 @@ def declare(
         side.strains = traits.check_use(play, sheet, using, strains)
         for trait in using:
             side.add(trait.name, traits.BONUS[trait.kind])
-            side.earns += called and trait.kind == "negative"
+            if called and trait.kind == "negative":
+                side.earns += 1
     if using or sheet.locked:
         traits.lock(play, sheet, using, called)
     if sheet.mod or sheet.penalties:
         for modifier in standing_modifiers(sheet, fighting):
             side.modifiers.append(modifier)
             side.bonus += modifier.value
-        sheet.penalties *= not fighting
+        if fighting:
+            sheet.penalties = 0
     side.declared = sheet.has_rolled = True
     side.counts = called and sheet.is_player
     return side
@@ -119,7 +121,9 @@ class StellRoll(Roll, kw_only=True):
 
     @property
     def bands(self) -> Bands:
-        return SPREAD if self.defender else EQUIPMENT if self.kind in ("slice", "heal") else MINIONS
+        if self.defender:
+            return SPREAD
+        return EQUIPMENT if self.kind in ("slice", "heal") else MINIONS
 
     def outcome(self, side: Side | None = None, extra: int = 0) -> str:
         """As it stands, or with something added to one side."""
@@ -132,7 +136,10 @@ class StellRoll(Roll, kw_only=True):
         """What this roll adds to a side's streak."""
         if side.gm_trait:
             return streaks.RESET
-        return 1 if ((outcome or self.outcome()) in WINS) == (side is self.actor) else -1
+        actor_wins = (outcome or self.outcome()) in WINS
+        if side is self.actor:
+            return 1 if actor_wins else -1
+        return -1 if actor_wins else 1
 
     def earlier(self, state: "Game", who: int) -> list[tuple["StellRoll", Side]]:
         """This character's open rolls that come before this one in their streak."""
@@ -146,8 +153,9 @@ class StellRoll(Roll, kw_only=True):
         if not side.counts or side.gm_trait:
             return ""
         streak = state.characters[side.who].streak
-        for roll, before in self.earlier(state, side.who) if self.place > 1 else ():
-            streak = streaks.after(streak, [roll.result(before), *before.later])
+        if self.place > 1:
+            for roll, before in self.earlier(state, side.who):
+                streak = streaks.after(streak, [roll.result(before), *before.later])
         if streak not in streaks.ONE_SHORT:
             return ""
         return streaks.BY_STREAK.get(streaks.after(streak, (self.result(side),)), "")
@@ -218,10 +226,12 @@ class StellRoll(Roll, kw_only=True):
 
     def stakes(self, outcome: str) -> tuple[int, int]:
         """Whose hit points this outcome moves, and by how much (S3, S6, S8)."""
-        if self.kind in ("check", "slice") or (outcome in WINS) == (self.kind == "defend"):
+        takes_effect = outcome not in WINS if self.kind == "defend" else outcome in WINS
+        if not takes_effect or self.kind in ("check", "slice"):
             return 0, 0
-        amount = 2 if outcome in CRITS and not self.consequence else 1
-        amount = amount if self.hp is None else self.hp
+        amount = self.hp
+        if amount is None:
+            amount = 2 if outcome in CRITS and not self.consequence else 1
         return self.target or self.actor.who, amount if self.kind == "heal" else -amount
 
     def settle(self, play: "StellPlay", outcome: str) -> None:

@@ -70,4 +70,6 @@ class Sheet(Character, kw_only=True):
         """What anyone of their sort can do. None of it changes a roll."""
         force = ["Pull and throw small things", "Push people back", "Sway minions", "Basic lightsaber combat"]
         skills = force if self.force else ["Use any weapon carried, except a lightsaber"]
-        return skills + ["Basic piloting"] * self.ship
+        if self.ship:
+            skills.append("Basic piloting")
+        return skills

@@ -139,7 +139,11 @@ def _best_target(fight: StellFight) -> Sheet:
 
 def _declare(fight: StellFight, sheet: Sheet, side: Side, vital: bool = False, field: str = "") -> Side:
     """A trait with a field serves only that field. Any other is taken to suit a fight."""
-    wanted = ["positive", "balanced"] if vital else ["positive", "negative"][: 1 + (sheet.fate < MOST_FATE)]
+    wanted = ["positive"]
+    if vital:
+        wanted.append("balanced")
+    elif sheet.fate < MOST_FATE:
+        wanted.append("negative")
     using = []
     for trait in sheet.traits:
         if trait.kind in wanted and trait.field == field and trait.name not in sheet.locked:

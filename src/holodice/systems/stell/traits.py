@@ -44,7 +44,9 @@ def learn(sheet: Sheet, name: str, kind: TraitKind, field: str = "") -> Trait:
         raise Refused(
             f"{sheet.name} has {MOST_OF_A_KIND} {kind} traits already; choose {listed(kinds, 'or')}."
         )
-    sheet.traits.append(Trait(name, kind, field or (plain(name) if plain(name) in FIELDS else "")))
+    if not field and plain(name) in FIELDS:
+        field = plain(name)
+    sheet.traits.append(Trait(name, kind, field))
     return sheet.traits[-1]
 
 

@@ -61,7 +61,7 @@ def _working(eye: "StellEye", roll: "StellRoll", side: "Side") -> Working:
         if side.gm_trait == streaks.FATES:
             working.mods.insert(0, Mod("the fates smile", str(side.die)))
         elif shown:
-            working.dice.append(Die(outcomes.SIDES, side.die, "typed" * side.typed))
+            working.dice.append(Die(outcomes.SIDES, side.die, "typed" if side.typed else ""))
     return working
 
 
@@ -72,7 +72,7 @@ def settled(eye: "StellEye", roll: "StellRoll", who: int, change: int) -> Line |
     if who and eye.sees(sheet := eye.state.characters[who]):
         parts.append(_hit_points(eye, sheet, change))
     if roll.consequence:
-        parts.append(roll.consequence + "." * roll.consequence[-1].isalnum())
+        parts.append(f"{roll.consequence}." if roll.consequence[-1].isalnum() else roll.consequence)
     if roll.defender:
         winner = eye.state.characters[roll.actor.who if roll.outcome() in outcomes.WINS else roll.target]
         parts.append(f"{winner.name if winner.is_player else 'The GM'} posts first.")
@@ -81,7 +81,9 @@ def settled(eye: "StellEye", roll: "StellRoll", who: int, change: int) -> Line |
 
 def _hit_points(eye: "StellEye", sheet: Sheet, change: int) -> str:
     if not eye.knows(sheet):
-        return f"{sheet.name} {f'takes {-change} damage and ' * (change < 0)}is {sheet.health}."
+        if change < 0:
+            return f"{sheet.name} takes {-change} damage and is {sheet.health}."
+        return f"{sheet.name} is {sheet.health}."
     text = f"{sheet.name} takes {-change} damage" if change < 0 else f"{sheet.name} regains {change} hp"
     return f"{text} and is {sheet.health}." if sheet.down else f"{text} ({sheet.hp}/{sheet.max_hp})."
 
