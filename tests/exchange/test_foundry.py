@@ -36,9 +36,26 @@ def test_a_compendium_has_an_actor_on_each_line():
     assert [sheet.kind for sheet in sheets(imported("d6", text)).values()] == ["player", "npc"]
 
 
-def test_a_wound_is_reported():
-    (arrival,) = look(holodice.Table("d6"), NEW.replace('"value": "0"', '"value": "2"')).characters
-    assert any("hurt" in line for line in arrival.assumed)
+@pytest.mark.parametrize(
+    ("type", "wounds"),
+    [
+        ("character", ["healthy", "wounded", "wounded", "incapacitated", "mortally wounded", "dead"]),
+        ("npc", ["wounded", "wounded", "incapacitated", "mortally wounded", "dead", "healthy"]),
+    ],
+)
+def test_wounds_count_along_the_scale_of_the_actors_type(type, wounds):
+    actor = json.loads(NEW) | {"type": type}
+    for step, wound in enumerate(wounds, 1):
+        actor["system"]["wounds"]["value"] = step
+        assert imported("d6", json.dumps(actor)).view()["characters"]["Customs Marine"]["wound"] == wound
+        (arrival,) = look(holodice.Table("d6"), json.dumps(actor)).characters
+        assert any("Foundry's" in line for line in arrival.assumed)
+
+
+def test_gear_that_is_used_up_does_not_come_back():
+    actor = json.loads(NEW) | {"items": [{"name": "Medpac", "type": "gear", "system": {"quantity": 0}}]}
+    (sheet,) = sheets(imported("d6", json.dumps(actor))).values()
+    assert not sheet.gear and "Medpac (none left)" in sheet.notes
 
 
 @pytest.mark.parametrize(

@@ -7,7 +7,7 @@ import pytest
 
 import holodice
 from holodice import exchange
-from tests.exchange.helpers import fixture, imported, kit, sheets
+from tests.exchange.helpers import fixture, imported, kit, look, sheets
 
 ROSTERS = {"stell": "roster.csv", "d6": "d6-roster.csv"}
 
@@ -45,6 +45,7 @@ FORMS = {
     "markdown": lambda rows: "\n".join(f"| {' | '.join(r)} |" for r in [rows[0], ["---"] * 3, *rows[1:]]),
     "code fence": lambda rows: b"```csv\n" + written(rows) + b"```\n",
     "footers": lambda rows: written([*rows, ["Total", *[""] * 6, "4"], [], ["Last updated: 3 May"]]),
+    "sections": lambda rows: written([rows[0], ["Officers"], rows[1], [], ["-- Away --"], *rows[2:]]),
     "workbook": lambda rows: workbook([["Read me first"]], dressed(rows)),
     "two tabs": lambda rows: workbook(rows[:2], [rows[0], *rows[2:]]),
 }
@@ -88,12 +89,14 @@ def test_d6_roster():
     [
         "Character,Trait 1,Trait 1 type,Trait 2,Trait 2 type,Trait 3\nAnn,Aim,Positive,Rash,NEG,",
         "Name,Trait 1,Type,Trait 2,Type\nAnn,Aim,+10,Rash,-10",
+        "Name,Trait 1 type,Trait 1,Trait 2 type,Trait 2\nAnn,Positive,Aim,Negative,Rash",
         "Name,Trait,Type,Trait,Type\nAnn,Aim,positive,Rash,negative",
         "Name,Trait #1,Trait #1 (type),Trait #2,Trait #2 (type)\nAnn,Aim,Positive (+10),Rash,−",
         'Name,Traits\nAnn,"Aim (positive), Rash (-)"',
         'Name,Traits\nAnn,"+Aim\n-Rash"',
         "Name,Positive trait 1,Positive trait 2,Negative (max 2)\nAnn,Aim,n/a,Rash",
         "Name,Positive (+10),Negative (-10),Balanced (+20)\nAnn,Aim,Rash,-",
+        "What is your character's name?,Your character's positive traits,Negative trait(s)?\nAnn,Aim,Rash",
         "Timestamp,Name,Character name,Positive,Negative\n1/2/2024,Sam,Ann,Aim,Rash",
     ],
 )
@@ -102,6 +105,28 @@ def test_ways_to_write_traits(text):
         "Aim": "positive",
         "Rash": "negative",
     }
+
+
+@pytest.mark.parametrize("row", ["NEW RECRUITS,,FALSE", ",Jedi Council,", "Alpha Squad (3),,", "[Hutts],,"])
+def test_a_section_title_is_reported_and_a_lone_name_is_kept(row):
+    report = look(holodice.Table("stell"), f"Player,Name,Ship\nash,Ann,\n{row}\n,Bo,")
+    assert [arrival.name for arrival in report.characters] == ["Ann", "Bo"]
+    assert "Line 3 is taken as a title" in str(report) and "Line 4 has only a name" in str(report)
+
+
+def test_a_code_in_the_column_beside_its_skill_or_weapon():
+    text = (
+        "Name,Dex,Skill 1,Skill 1 dice,Skill 2 name,Dice,Weapon,Damage\n"
+        "Ann,3D,Blaster,5D,Dodge,4D,Slugthrower,3D+2\nBo,3D,Dodge,4D,,5D,,"
+    )
+    ann, bo = sheets(imported("d6", text)).values()
+    assert (ann.code("Blasters"), ann.code("Dodge"), kit(ann)) == (15, 12, ["Slugthrower: 3D+2 physical"])
+    assert (bo.code("Dodge"), bo.notes, bo.custom, ann.custom) == (12, "Dice: 5D", {}, {})
+
+
+def test_slashes_in_cells():
+    ann = sheets(imported("stell", "Name,Fate,Positive\nAnn,2/3,Aim / Slicing"))["Ann"]
+    assert (ann.fate, [trait.name for trait in ann.traits]) == (2, ["Aim", "Slicing"])
 
 
 def test_the_rest_of_a_stell_row():

@@ -112,3 +112,15 @@ def test_the_preview_says_what_was_assumed():
 def test_text_that_does_not_fit_the_notes_is_reported():
     (arrival,) = look(holodice.Table("d6"), "Ann\nDex 3D\nCapsule: " + "long " * 900).characters
     assert "no room in the GM's notes for the last 508 characters" in arrival.assumed[-1]
+
+
+def test_a_long_story_does_not_crowd_the_numbers_out_of_the_notes():
+    text = f"Grall\nDex 3D, Per 2D, Str 4D\nBackground: {'He farmed. ' * 500}\nMove: 7"
+    assert sheets(imported("d6", text))["Grall"].notes.startswith("Move: 7\nBackground: He farmed.")
+    assert "no room in the GM's notes" in str(look(holodice.Table("d6"), text))
+
+
+@pytest.mark.parametrize("boss", ["Boss\nAs Ganger, except Strength 4D.", "Boss: same as above but dodge 5D"])
+def test_a_block_that_leans_on_another_is_not_merged_into_it(boss):
+    with pytest.raises(holodice.Refused, match="refers to another character"):
+        imported("d6", f"Ganger: all stats 2D.\n\n{boss}")

@@ -19,6 +19,7 @@ from holodice.refusal import Refused
 from holodice.table import Table, Who
 
 PLACES = ("table", "hidden", "library")
+PROSE = 300  # Characters on a line.
 
 
 class Arrival(Struct):
@@ -29,8 +30,8 @@ class Arrival(Struct):
     replaces: bool = False
 
     def __str__(self) -> str:
-        title = f"{self.name} ({self.kind}{', in place of the one here' * self.replaces})"
-        return "\n  ".join([title, *self.summary, *(f"- {line}" for line in self.assumed)])
+        what = f"{self.kind}, in place of the one here" if self.replaces else self.kind
+        return "\n  ".join([f"{self.name} ({what})", *self.summary, *(f"- {line}" for line in self.assumed)])
 
 
 class Report(Struct):
@@ -129,11 +130,15 @@ class Import(Command):
             raise Refused(f"{sheet.name} is a player's character; import them to the table, or as an NPC.")
         if record.notes and not play.gm:
             record.assumed.append("The GM's notes are left out, since only the GM can write them.")
-        texts = {"about": [record.about], "notes": [record.notes] * play.gm}
+        texts = {"about": [record.about], "notes": [record.notes] if play.gm else []}
         titles = {"about": "the description", "notes": "the GM's notes"}
         spare = "notes" if play.gm else "about"
         if record.rest:
-            texts[spare] += record.rest
+            # If some must be cut, let it be the end of a life story, not the Move or the special abilities.
+            crowded = sum(len(line) + 1 for line in [*texts[spare], *record.rest]) > LONGEST_TEXT
+            texts[spare] += (
+                sorted(record.rest, key=lambda line: len(line) > PROSE) if crowded else record.rest
+            )
             kept = listed([brief(line) for line in record.rest], most=6)
             record.assumed.append(f"Kept in {titles[spare]}: {kept}.")
         if old and old.notes:

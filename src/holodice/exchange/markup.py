@@ -76,9 +76,8 @@ def _undressed(number: int, raw: str) -> Line:
     elif bullet:
         text = text[bullet.end() :]
     bold = not bullet and _BOLD.fullmatch(text)
-    text = _LINK.sub(
-        lambda link: link[1] or link[2] or "", _TAG.sub(lambda tag: " " * ("/t" in tag[0]), text)
-    )
+    text = _TAG.sub(lambda tag: " " if "/t" in tag[0] else "", text)  # A table's cells stay apart.
+    text = _LINK.sub(lambda link: link[1] or link[2] or "", text)
     text = re.sub(r"(?<=[a-z.])_++(?=\d+D)|_{3,}+", " ", text)  # A form's blanks.
     text = _EMPHASIS.sub("", re.sub(r"\\([^\w\s])", r"\1", text))
     text = re.sub(r"\[((?:(?i:str) ?)?\+?\d+[Dd][^\[\]]*+)\]", r"(\1)", text)

@@ -63,6 +63,8 @@ def _from_text(system: str, text: str) -> Batch | None:
     if character_file.is_one(text):
         return character_file.read(system, text)
     document = _json(text) if re.match(r'\s*+(\[\s*+)?\{\s*+["}]', text) else None
+    if isinstance(document, dict) and document.get("holodice") == "table":
+        raise Refused("That is a whole table's export; restore it instead, which makes a table of it.")
     if document is None and (batch := roster.read(system, grids.delimited(text))):
         return batch
     for name in sorted(KNOWN, key=lambda name: name != system):

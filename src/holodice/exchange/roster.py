@@ -14,15 +14,27 @@ from holodice.exchange.records import MOST_COLUMNS, MOST_ROWS, Batch, Record, at
 from holodice.refusal import Refused
 
 HEADER_WITHIN = 40
+MOST_REMARKS = 20
 SHARED = {
     **dict.fromkeys(("name", "names", "character", "characters", "charactername", "charname"), "name"),
     **dict.fromkeys(("char", "toon", "toonname", "pc", "pcname", "npc", "npcname", "fullname"), "name"),
+    **dict.fromkeys(("charactersname", "ingamename", "ign"), "name"),
     **dict.fromkeys(("about", "description", "bio", "biography"), "about"),
     **dict.fromkeys(("notes", "note", "gmnotes", "gmsnotes", "comments"), "notes"),
     **dict.fromkeys(("kind", "type", "pcnpc", "charactertype"), "kind"),
 }
 NOTHING = {"", "-", "--", "–", "—", "n/a", "none", "(none)", "null"}
 SPREADSHEET_ERROR = re.compile(r"#(REF!|NAME\?|VALUE!|DIV/0!|N/A|NUM!|ERROR!)")
+UNFILLED = ("", "false", "0")  # Rules, unticked boxes and formulas run on through rows with no character.
+# What a guild calls a part of its roster. Any other name alone on its row is a character's.
+SECTION = re.compile(
+    r"(?i)^[-=~_\[<–—]|^(team|squad|group|division) |^(imperial|republic|empire|jedi|sith|rebel)s?$"
+    r"|\b(officers|members|recruits|initiates|veterans|leaders(hip)?|founders"
+    r"|(guild|jedi) ?masters|knights|padawans"
+    r"|apprentices|acolytes|lords|captains|commanders|players|characters|n?pcs|mains|alts|guests|reserves"
+    r"|allies|enemies|villains|heroes|minions|bosses|others|(in)?active|retired|deceased|on leave|hiatus"
+    r"|council|command|crew|party|team|squad(ron)?|division|faction|side|staff|roster)( \([^()]*\))?$"
+)
 
 
 def read(system: str, grids: Iterable[Grid]) -> Batch | None:
@@ -42,13 +54,17 @@ def read(system: str, grids: Iterable[Grid]) -> Batch | None:
         check_count(len(records))
     if not records:
         raise Refused(f"{where}: the roster has a header and no characters; add one on each row below.")
-    sheets = listed([grid.sheet for grid, _, _ in used])
-    return Batch(system, f"a roster, from {best[0].source}{f' ({sheets})' * bool(sheets)}", records, PLAYER)
+    source = f"a roster, from {best[0].source}"
+    if sheets := listed([grid.sheet for grid, _, _ in used]):
+        source += f" ({sheets})"
+    return Batch(system, source, records, PLAYER)
 
 
 def _title(text: str) -> str:
-    """Without a hint such as "(max 2)"."""
-    return re.sub(r"\s?\((?!type\))[^()]*\)[\s:*]*$", "", " ".join(text[:100].lower().split()))
+    """Without a hint such as "(max 2)", or a sign-up form's "What are your...?"."""
+    text = re.sub(r"\s?\((?!type\))[^()]*\)[\s:*?]*$", "", " ".join(text[:100].lower().split()))
+    text = re.sub(r"^(what( is| are|['’]s) )?your ", "", text).rstrip("?")
+    return re.sub(r"^character['’]s (?!name)", "", text)
 
 
 def columns_of(rules: Dialect, titles: list[str]) -> list[str]:
@@ -91,34 +107,41 @@ def _records(rules: Dialect, header: str, titles: list[str], rows: Iterator[Row]
             for column, title, cell in zip(columns, titles, cells, strict=False)
             if cell and (cell.lower() not in NOTHING or column.startswith(("name", "type")))
         ]
-        # Rules, unticked boxes and formulas run on below the last character.
-        if cells == titles or all(cell.strip("-: ").lower() in ("", "false", "0") for _, _, cell in filled):
+        written = [(column, cell) for column, _, cell in filled if cell.strip("-: ").lower() not in UNFILLED]
+        if cells == titles or not written:
             continue
         with at(where):
             if count >= MOST_ROWS:
                 raise Refused(f"a roster must end within {MOST_ROWS} rows; remove what is below it.")
-            if _is_remark(filled):
-                remarks.append(f"{where} is taken as a remark, and left out: {brief(filled[0][2])}.")
+            if _is_remark(written):
+                remarks.append(
+                    f"{where} is taken as a title or a remark, and left out: {brief(written[0][1])}."
+                )
                 continue
             if stray:
                 raise Refused("this row has more cells than the header; put a list in double quotes.")
             records.append(_record(rules, filled))
         records[-1].where = where
+        if len(written) == 1 and len(titles) > 1:
+            records[-1].assumed.append(f"{where} has only a name; if that is a title, remove the row.")
         check_count(len(records))
+    if len(remarks) > MOST_REMARKS:
+        remarks[MOST_REMARKS:] = [f"{len(remarks) - MOST_REMARKS} more are left out."]
     if records:
-        records[-1].assumed += remarks[:20] + [f"{len(remarks) - 20} more are left out."] * (
-            len(remarks) > 20
-        )
+        records[-1].assumed += remarks
     return records
 
 
-def _is_remark(filled: list[tuple[str, str, str]]) -> bool:
-    """A total, a footnote, or a row with nothing in the columns that matter."""
-    column, _, text = filled[0]
-    if not any(column for column, _, _ in filled) or re.fullmatch(r"(?i)(grand |sub)?totals?:?", text):
+def _is_remark(written: list[tuple[str, str]]) -> bool:
+    """A section's title, a total, a footnote, or a row with nothing in the columns that matter."""
+    column, text = written[0]
+    if not any(column for column, _ in written) or re.fullmatch(r"(?i)(grand |sub)?totals?:?", text):
         return True
+    if len(written) > 1 or SPREADSHEET_ERROR.fullmatch(text):
+        return False
     wordy = len(text.split()) > 6 or re.search(r"^[#*]|:( |$)|(?i:^(last )?updated\b)", text)
-    return len(filled) == 1 and column == "name" and bool(wordy) and not SPREADSHEET_ERROR.fullmatch(text)
+    section = column in ("name", "kind", "player") and SECTION.search(text[:100])
+    return bool(section or (wordy and column == "name"))
 
 
 def _record(rules: Dialect, cells: list[tuple[str, str, str]]) -> Record:

@@ -31,6 +31,7 @@ TRAIT_KINDS = _spellings(
     negative="negative neg minus bad - -10",
     balanced="balanced bal balance +/- ± +20 20",
 )
+TRAIT_TITLES = ("trait", "traits", "traitname")
 COLUMNS = _spellings(
     player="player playername playedby owner discord discordname handle legacy legacyname",
     abilities="abilities ability specialabilities specialability powers forcepowers forceabilities",
@@ -115,24 +116,28 @@ class Stell(Dialect):
     def summary(self, sheet: Sheet) -> list[str]:
         numbers = [f"{sheet.hp} of {sheet.max_hp} hp"]
         numbers += [f"{sheet.fate} fate"] if sheet.is_player else [f"modifier {sheet.mod:+}"]
-        numbers += [f"streak {sheet.streak:+}"] * bool(sheet.streak)
+        if sheet.streak:
+            numbers.append(f"streak {sheet.streak:+}")
+        flags = {"Force user": sheet.force, "has a ship": sheet.ship}
         lists = {
             "Traits": [f"{trait.name} ({trait.kind})" for trait in sheet.traits],
-            "Abilities": sheet.abilities + ["Force user"] * sheet.force + ["has a ship"] * sheet.ship,
+            "Abilities": sheet.abilities + [word for word, held in flags.items() if held],
             "Gear": sheet.gear,
-            "Player": [sheet.player] * bool(sheet.player),
+            "Player": [sheet.player] if sheet.player else [],
         }
         return [", ".join(numbers), *(f"{title}: {', '.join(each)}" for title, each in lists.items() if each)]
 
     def columns(self, titles: Sequence[str]) -> list[str]:
         """A trait's type and field go with the trait of their number, or else the one to their left."""
         columns: list[str] = []
-        slots: dict[str, int] = {}
-        for place, title in enumerate(titles):
-            word, digits = re.sub(r"\d", "", gist(title)), "".join(re.findall(r"\d", title))
+        parts = [(re.sub(r"\d", "", gist(title)), "".join(re.findall(r"\d", title))) for title in titles]
+        slots = {
+            digits: place for place, (word, digits) in enumerate(parts) if digits and word in TRAIT_TITLES
+        }
+        for place, (word, digits) in enumerate(parts):
             if found := re.fullmatch("(?:traits?)?(pos|neg|bal)(?:itives?|atives?|anced)?(?:traits?)?", word):
                 columns.append(TRAIT_KINDS[found[1]])
-            elif word in ("trait", "traits", "traitname"):
+            elif word in TRAIT_TITLES:
                 slots[""] = slots[digits] = place
                 columns.append(f"trait {place}")
             elif (found := re.fullmatch("(?:trait)?(type|kind|field)(?:oftrait)?", word)) and digits in slots:
@@ -150,7 +155,7 @@ class Stell(Dialect):
             what, _, slot = column.partition(" ")
             text = text if what == "trait" else re.sub(r"(?m)^- ", "", text)  # A list with bullets.
             if column in traits.BONUS:
-                record.traits += [_trait(each, column) for each in several(text)]
+                record.traits += [_trait(each, column) for each in several(text.replace(" / ", ","))]
             elif what == "trait":
                 kind, field = slots.get(f"type {slot}", ""), slots.get(f"field {slot}", "")
                 record.traits += [_trait(each, kind, field) for each in ([text] if kind else several(text))]
@@ -163,6 +168,8 @@ class Stell(Dialect):
             elif column == "hp" and "/" in text:
                 for field, part in zip(("hp", "max_hp"), text.split("/", 1), strict=True):
                     set_field(record, field, title, number(part))
+            elif column == "fate":  # It may be written as on the board: 2/3.
+                set_field(record, column, title, number(re.sub(r" ?/ ?\d$", "", text)))
             elif column in ("force", "ship"):
                 _flag(record, column, title, text)
             elif column in COLUMNS.values():
@@ -256,7 +263,9 @@ def _trait(text: str, kind: str, field: str = "") -> Trait:
 def _copies(text: str) -> list[str]:
     found = re.fullmatch(r"(\d\d?) ?[x×]? (.+)|(.+?) \(?[x×] ?(\d\d?)\)?", text[:100])
     name, count = (found[2] or found[3], int(found[1] or found[4])) if found else (text, 1)
-    return [name[:-1] if name.lower().removesuffix("s") in gear.KNOWN and name[-1] in "sS" else name] * count
+    if name.lower().endswith("s") and name[:-1].lower() in gear.KNOWN:
+        name = name[:-1]
+    return [name] * count
 
 
 DIALECT = Stell()

@@ -1,8 +1,10 @@
 """D6 characters, from stat blocks, rosters, Foundry actors and character files."""
 
+import re
 from collections.abc import Sequence
 
 from holodice.engine.state import PLAYER
+from holodice.engine.words import counted
 from holodice.exchange import markup
 from holodice.exchange.d6 import arrival, foundry, printing, saved, statblock
 from holodice.exchange.d6.arrival import D6Record, Skill
@@ -12,15 +14,14 @@ from holodice.exchange.records import at, gist
 from holodice.exchange.roster import keep, number, set_field
 from holodice.refusal import Refused
 from holodice.systems.d6 import editing, shop
-from holodice.systems.d6.catalog import ATTRIBUTES, SKILLS
+from holodice.systems.d6.catalog import ATTRIBUTES, SKILLS, Item
 from holodice.systems.d6.codes import code, read_code
 from holodice.systems.d6.sheet import HEALTHY, NPC, Sheet
 
-COLUMNS = {
-    gist(word): label
-    for word, label in LABELS.items()
-    if label in (*editing.FIELDS, "skills", "free", "gear")
-} | {"points": "cp"}
+LISTS = ("skills", "free", "gear")
+COLUMNS = {gist(word): label for word, label in LABELS.items() if label in (*editing.FIELDS, *LISTS)}
+COLUMNS["points"] = "cp"
+_NUMBERS = re.compile("(skill|weapon|armou?r)?(dice|(die|dice)?code|level|rating|value|damage|dmg|bonus)")
 
 
 class D6(Dialect):
@@ -47,28 +48,31 @@ class D6(Dialect):
 
     def summary(self, sheet: Sheet) -> list[str]:
         trained = [name for name in SKILLS if name in sheet.skills] + list(sheet.custom)
-        gear = [
-            shop.several(item.count, item) + f" ({item.effect()})" * bool(item.effect())
-            for item in sheet.gear
-        ]
-        standing = [sheet.species, f"{sheet.cp} Character Points", f"{sheet.credits} credits"]
-        return [
-            ", ".join(f"{name} {code(pips)}" for name, pips in sheet.attributes.items()),
-            *["Skills: " + ", ".join(f"{name} {code(sheet.code(name))}" for name in trained)] * bool(trained),
-            *["Gear: " + ", ".join(gear)] * bool(gear),
-            ", ".join(standing + [editing.read(sheet, "wound")] * (sheet.wound != HEALTHY)),
-        ]
+        lines = [", ".join(f"{name} {code(pips)}" for name, pips in sheet.attributes.items())]
+        if trained:
+            lines.append("Skills: " + ", ".join(f"{name} {code(sheet.code(name))}" for name in trained))
+        if sheet.gear:
+            lines.append("Gear: " + ", ".join(map(_described, sheet.gear)))
+        standing = [sheet.species, counted(sheet.cp, "Character Point"), counted(sheet.credits, "credit")]
+        if sheet.wound != HEALTHY:
+            standing.append(editing.read(sheet, "wound"))
+        return [*lines, ", ".join(standing)]
 
     def columns(self, titles: Sequence[str]) -> list[str]:
-        return [
-            ATTRIBUTE_NAMES.get(word) or COLUMNS.get(word) or "skill" * (home_of(title) is not None)
-            for title in titles
-            for word in [gist(title).rstrip("0123456789")]
-        ]
+        columns: list[str] = []
+        for title in titles:
+            word = re.sub(r"\d+(name)?", "", gist(title))
+            if column := ATTRIBUTE_NAMES.get(word) or COLUMNS.get(word):
+                columns.append(column)
+            elif columns and columns[-1] in LISTS and _NUMBERS.fullmatch(word):
+                columns.append(f"{columns[-1]} numbers")
+            else:
+                columns.append("" if home_of(title) is None else "skill")
+        return columns
 
     def from_row(self, cells: Sequence[tuple[str, str, str]]) -> D6Record:
         reader = statblock.Reader(record := D6Record())
-        for column, title, text in cells:
+        for column, title, text in _with_numbers(cells):
             if column == "occupation" and gist(text) in self.kinds:
                 record.kind = text
                 continue
@@ -77,10 +81,11 @@ class D6(Dialect):
                 with at(title):
                     pips = read_code(text)
                 if column == "skill":
-                    record.skills += [Skill(title, pips)] * bool(pips)
+                    if pips:
+                        record.skills.append(Skill(title, pips))
                 elif record.attributes.setdefault(column, pips) != pips:
                     raise Refused(f"{column} is given twice; keep one column for it.")
-            elif column in ("skills", "free", "gear"):
+            elif column in LISTS:
                 for line in markup.lines(text):
                     reader.lists.attribute = None
                     reader.labelled({"free": "special skills"}.get(column, column), line.text, line.text)
@@ -88,11 +93,29 @@ class D6(Dialect):
                 set_field(record, column, title, number(text))
             elif statblock.fits(column, text):
                 set_field(record, column, title, text)
-            elif coded and title:
+            elif coded and title and not column.endswith("numbers"):
                 record.skills.append(Skill(title, read_code(text)))
             else:
                 keep(record, title, text)
         return reader.finish()
+
+
+def _described(item: Item) -> str:
+    name, details = shop.several(item.count, item), item.effect()
+    if item.is_armor and not item.worn:
+        details += ", not worn"
+    return f"{name} ({details})" if details else name
+
+
+def _with_numbers(cells: Sequence[tuple[str, str, str]]) -> list[tuple[str, str, str]]:
+    """Skill 1 and Skill 1 dice, or Weapon and Damage, as one cell."""
+    joined: list[tuple[str, str, str]] = []
+    for column, title, text in cells:
+        if joined and column == f"{joined[-1][0]} numbers" and not CODE.search(joined[-1][2]):
+            column, title, name = joined.pop()
+            text = f"{name} ({text})" if column == "gear" else f"{name} {text}"
+        joined.append((column, title, text))
+    return joined
 
 
 DIALECT = D6()

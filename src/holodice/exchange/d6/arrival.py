@@ -5,7 +5,7 @@ from msgspec import Struct
 
 from holodice.engine.names import read_name
 from holodice.engine.state import PLAYER
-from holodice.engine.words import brief, listed, read_number, read_text
+from holodice.engine.words import brief, listed, read_number, read_text, write_flag
 from holodice.exchange.d6.lingo import capital, home_of, skills_called, ware_called
 from holodice.exchange.records import Record, gist, tidy
 from holodice.refusal import Refused
@@ -53,8 +53,10 @@ def build(play: D6Play, record: D6Record, kind: str) -> Sheet:
             record.assumed.append(f"They start with the usual {listed(missing)}.")
         if "draft" not in fields:
             left = [creation.left(play, sheet, budget) for budget in creation.BUDGETS]
-            fields["draft"] = "yes" if min(left) >= 0 < max(left) else "no"
-            record.assumed += ["The sheet stays a draft, with dice to place."] * (fields["draft"] == "yes")
+            unfinished = min(left) >= 0 and max(left) > 0
+            fields["draft"] = write_flag(unfinished)
+            if unfinished:
+                record.assumed.append("The sheet stays a draft, with dice to place.")
     for item in record.gear:
         _receive(sheet, record, item)
     purse = sheet.purse
@@ -167,7 +169,9 @@ def _hold_to_creation(play: D6Play, sheet: Sheet, record: D6Record, fields: dict
     }
     fields.pop("draft", None)
     dropped = [key for key in editing.CONDITION if fields.pop(key, "no") not in ("no", "healthy")]
-    if dropped := dropped + ["limits"] * bool(record.limits):
+    if record.limits:
+        dropped.append("limits")
+    if dropped:
         record.assumed.append(f"Left out, since only the GM can set them: {listed(dropped)}.")
     editing.write(play, sheet, fields)
     spare = tuple(f"{budget} are" for budget in creation.BUDGETS if creation.left(play, sheet, budget) > 0)

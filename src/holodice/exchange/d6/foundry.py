@@ -24,6 +24,9 @@ TEXTS = {"species": "species", "chartype": "occupation", "gender": "sex", "age":
 TEXTS |= {"height": "height", "weight": "weight"}
 FIGURES = {"move": "Move", "fatepoints": "Force Points", "custom1": "Custom field"}
 GEAR = ("weapon", "armor", "gear", "cybernetic")
+# What wounds.value counts along. A world can choose other scales, but an actor's file does not say.
+NPC_WOUNDS = ("healthy", "wounded", "severely wounded", "incapacitated", "mortally wounded", "dead")
+PLAYER_WOUNDS = ("healthy", "stunned", *NPC_WOUNDS[1:])
 MOST_PIPS = MOST_DICE * DIE
 
 
@@ -102,11 +105,10 @@ def _actor(actor: Any) -> D6Record:
     record = D6Record(name=_text(_get(actor, "name")), kind=KINDS[kind])
     for key in fields["attributes"]:
         pips = min(max(_pips(fields, "attributes", key), 0), MOST_PIPS)
-        if key in ATTRIBUTE_NAMES and pips:
-            record.attributes[ATTRIBUTE_NAMES[key]] = pips
-        elif key in ATTRIBUTE_NAMES:
-            record.attributes[ATTRIBUTE_NAMES[key]] = 0
-            record.assumed.append(f"{ATTRIBUTE_NAMES[key]} is 0D in Foundry, and stays so.")
+        if attribute := ATTRIBUTE_NAMES.get(key):
+            record.attributes[attribute] = pips
+            if not pips:
+                record.assumed.append(f"{attribute} is 0D in Foundry, and stays so.")
         elif pips:
             record.rest.append(f"{'Metaphysics' if key == 'met' else key[:20]} {code(pips)}")
     _details(record, fields)
@@ -115,7 +117,9 @@ def _actor(actor: Any) -> D6Record:
             _skill(record, item, fields)
     for item in items:
         name, type = _text(_get(item, "name")), _type(item)
-        if type in GEAR and 0 < len(name) <= LONGEST_NAME:
+        if type == "gear" and _text(_get(_fields(item), "quantity")) == "0":
+            record.rest.append(f"{name} (none left)")
+        elif type in GEAR and 0 < len(name) <= LONGEST_NAME:
             _gear(record, item, name, type)
         elif type not in ("skill", "specialization") and name:
             about = _text(_get(_fields(item), "description")) if type == "specialability" else ""
@@ -144,10 +148,20 @@ def _details(record: D6Record, fields: Any) -> None:
     record.rest += [
         f"{label}: {text}" for key, label in FIGURES.items() if (text := _text(_get(fields, key))).strip("0")
     ]
-    if _text(_get(fields, "wounds")).strip("0"):
-        record.assumed.append(
-            "Foundry has them hurt, on a scale of its own; they arrive healthy, so set the wound."
-        )
+    if (step := _text(_get(fields, "wounds"))).strip("0"):
+        _wound(record, step)
+
+
+def _wound(record: D6Record, step: str) -> None:
+    scale = PLAYER_WOUNDS if record.kind == PLAYER else NPC_WOUNDS
+    level = {str(place): level for place, level in enumerate(scale)}.get(step)
+    if not level:
+        record.assumed.append(f"Wound level {brief(step)} is off Foundry's usual scale; set the wound here.")
+        return
+    # A stun belongs to its fight, and this system has one level of wounded.
+    here = {"stunned": "healthy", "severely wounded": "wounded"}.get(level, level)
+    record.fields["wound"] = here
+    record.assumed.append(f"At Foundry's default deadliness they are {level}, so they arrive {here}.")
 
 
 def _skill(record: D6Record, item: Any, actor: Any) -> None:

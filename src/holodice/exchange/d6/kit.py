@@ -25,23 +25,25 @@ _CREDITS = pattern(
 )
 _COUNT = pattern(rf"^(?:(\d{{1,4}}) ?[x×]?|({'|'.join(COUNTS)})) (?!(?:m|meters?|metres?|kg|days?)\b)")
 _TIMES = pattern(r"(?: [x×] ?(\d{1,4})| ?\([x×]? ?(\d{1,4})x?\))(?= ?\(|$)")
+_MODEL = pattern(r"(?:\w+ )?[a-z]+-?\d+[a-z]? (.+)")  # E-11 blaster rifle.
 _DETAILS = pattern(rf"\(|: | [–—-] | (?=(?:damage:? )?(?:{CODE.pattern}|str(?:ength)? ?\+|\+ ?\d))")
 _STRENGTH = pattern(rf"\bstr(?:ength)?\b\.?(?: ?\+ ?({_STEP}))?")
 _CHANGE = pattern(rf"(?<!\w)([+-] ?{_STEP}|{CODE.pattern})")
 _SETTING = pattern(r"(skill|fires|difficulty|paid|note):? (.+)")
 _ARMOR = pattern(r"armou?r|vest|helmet|suit|shield|jacket|plate|hide\b")
 _CLOSE = pattern(r"kni[fv]e|blade|sword|sab(er|re)|ax\b|axe|pike|staff|club|baton|spear|whip|dagger|stick")
-_NATURAL = pattern(
-    r"\b(claw|bite|teeth|tail|horn|tusk|fang|talon|beak|tentacle|fist|stinger|jaw|trample)s?\b"
-)
+_LIMB = r"\b(?:claw|bite|teeth|tail|horn|tusk|fang|talon|beak|tentacle|fist|stinger|jaw|trample)s?\b"
+_NATURAL = pattern(_LIMB)
 _AGAINST = pattern(r"physical|energy|resist|protect|^\+\w+$")
 _BLOW = pattern(
     rf"\bstr(?:ength)?(?: ?\+ ?{_STEP}(?= dam|$)|(?= damage))|(?:^|(?<=does )|(?<=do )){DICE}(?= dam)"
 )
+_ABILITY = re.compile(r"([\w' ]{1,30}?) ?[:(] ?(.{1,150})")
+_BARE_BLOW = pattern(rf"({_LIMB}) (?:[–—-] )?(.{{1,150}})")
 _THROWN = pattern(r"grenade|detonator")
 _SLUGS = pattern(r"slug|\bbow\b|crossbow|missile|rocket|launcher")
 _FILLER = pattern(
-    r"\b(damage|dmg|dam|does|do|energy|physical|fire|vs|against|to|and|from|attacks?|protection)\b|\W"
+    r"\b(damage|dmg|dam|does|do|energy|phys|physical|fire|vs|against|to|and|from|attacks?|protection)\b|\W"
 )
 
 
@@ -94,6 +96,8 @@ def read_item(text: str, assumed: list[str]) -> Item | None:
     if not (exact or any(map(str.isalpha, name))) or len(restored(name)) > LONGEST_NAME:
         return None
     ware = None if exact else ware_called(name)
+    if not (ware or exact or details) and (model := _MODEL.fullmatch(name)):
+        ware = ware_called(model[1])
     item = msgspec.structs.replace(WARES[ware].item) if ware else Item(restored(capital(name)))
     item.count, item.worn = read_number(count, "a count of gear", 1, MOST_OF_A_KIND), True
     own = _read_details(item, details, exact)
@@ -114,7 +118,9 @@ def describe(item: Item) -> str:
     numbers = msgspec.structs.replace(item, note="").effect()
     if not numbers:
         return f"{item.name} is kept as gear without numbers."
-    return f"{item.name} is kept as custom gear: {numbers}{f', used with {item.skill}' * bool(item.skill)}."
+    if item.skill:
+        numbers += f", used with {item.skill}"
+    return f"{item.name} is kept as custom gear: {numbers}."
 
 
 def _pips(text: str) -> int:
@@ -208,7 +214,7 @@ def arm(item: Item) -> None:
 
 def natural(text: str) -> str:
     """A creature's claws or thick hide, rewritten as gear. Nothing, for any other ability."""
-    if not (found := re.match(r"([\w' ]{1,30}?) ?[:(] ?(.{1,150})", text)):
+    if not (found := _ABILITY.match(text) or _BARE_BLOW.match(text)):
         return ""
     name, words = found[1], found[2].split(". ")[0].rstrip(".)")
     if _ARMOR.search(name) and (change := _CHANGE.search(words)) and re.search(_AGAINST, words):
@@ -237,4 +243,4 @@ def is_gear(text: str) -> bool:
     text = _COUNT.sub("", text.rstrip(". "))
     name, _, details = text.partition("(")
     numbers = len(name.split()) < 6 and re.match(rf"(?i)(damage:? )?(\+ ?\d|{DICE}|str(ength)? ?\+)", details)
-    return bool(ware_called(name) or numbers or text.lower() == "credits")
+    return bool(ware_called(CODE.split(name)[0]) or numbers or text.lower() == "credits")

@@ -157,11 +157,14 @@ def _title(lines: list[Line]) -> int | None:
         proper = not any(word[0].islower() for word in re.split(r" [–—|-] |[(,]", text)[0].split()[:2])
         apart = line.fresh or line.heading
         if _GENERAL.search(text) or ": " in text or bool(line.bullet and not line.fresh):
-            ranked += [(0, place)] * apart
+            if apart:
+                ranked.append((0, place))
             titled = False
         elif proper and following and label_of(following.text) == "occupation":
             ranked.append((4, place))
-        elif apart or not titled:
-            ranked.append((1 + apart + (apart and (proper or line.heading)), place))
-            titled = apart
+        elif apart:
+            ranked.append((3 if proper or line.heading else 2, place))
+            titled = True
+        elif not titled:
+            ranked.append((1, place))
     return max(ranked)[1] if ranked else None

@@ -65,7 +65,13 @@ def skills_called(name: str) -> tuple[str, ...]:
     """The system's skills that a name stands for. Words may be cut short, as in Comp. Prog./Repair."""
     if found := _SKILLS.get(gist(name)):
         return found
-    return _abbreviated(name) if len(name) <= LONGEST_NAME else ()
+    return (_abbreviated(name) or _paired(name)) if len(name) <= LONGEST_NAME else ()
+
+
+def _paired(name: str) -> tuple[str, ...]:
+    """Bargain/Con 5D gives the code to both."""
+    parts = [_SKILLS.get(gist(part), ()) for part in name.split("/")]
+    return tuple(dict.fromkeys(skill for part in parts for skill in part)) if all(parts) else ()
 
 
 @lru_cache(maxsize=4096)

@@ -24,22 +24,25 @@ def statblock(sheet: Sheet) -> str:
     named = _plain(sheet.name) and home_of(sheet.name) is None and len(sheet.name.split()) < 8
     out = [sheet.name if named else f"Name: {literal(sheet.name)}", f"Kind: {sheet.kind}"]
     for field, text in {"species": sheet.species, **sheet.background}.items():
-        out += [f"{'Type' if field == 'occupation' else field.capitalize()}: {_word(text)}"] * bool(text)
+        if text:
+            out.append(f"{'Type' if field == 'occupation' else field.capitalize()}: {_word(text)}")
     for attribute in (*ATTRIBUTES, ""):
         names = [n for n in SKILLS if n in sheet.skills] + list(sheet.custom)
-        skills = [
+        skills = ", ".join(
             f"{_skill(sheet, n)} {code(sheet.code(n))}" for n in names if sheet.attribute_of(n) == attribute
-        ]
-        out += [f"{attribute.upper()} {code(sheet.code(attribute))}"] * bool(attribute)
-        out += ["Special skills: " * (not attribute) + ", ".join(skills)] * bool(skills)
+        )
+        if attribute:
+            out.append(f"{attribute.upper()} {code(sheet.code(attribute))}")
+        if skills:
+            out.append(skills if attribute else f"Special skills: {skills}")
     details = {
         "Character Points": str(sheet.cp),
         "Credits": str(sheet.credits),
         "Equipment": ", ".join(map(_item, sheet.gear)),
-        "Wound": editing.read(sheet, "wound") * (sheet.wound != HEALTHY),
-        "Stabilized": editing.read(sheet, "stabilized") * (sheet.wound == MORTAL),
-        "Draft": write_flag(sheet.draft) * sheet.is_player,
-        "Starting credits": str(sheet.purse) * (sheet.purse != STARTING_CREDITS),
+        "Wound": editing.read(sheet, "wound") if sheet.wound != HEALTHY else "",
+        "Stabilized": editing.read(sheet, "stabilized") if sheet.wound == MORTAL else "",
+        "Draft": write_flag(sheet.draft) if sheet.is_player else "",
+        "Starting credits": str(sheet.purse) if sheet.purse != STARTING_CREDITS else "",
         "Limits": ", ".join(
             f"{name} {'/'.join(map(code, pips))}" for name, pips in sheet.limits.items() if pips
         ),
@@ -95,29 +98,61 @@ def _item(item: Item) -> str:
     """The shortest way of writing it that reads back right."""
     listed = WARES[item.name].item if item.name in WARES else Item("")
     usual = msgspec.structs.replace(listed, count=item.count, worn=item.is_armor)
+    numbers, state = _numbers(item), _state(item)
+    short, full = [*numbers, *state], [*numbers, *_use(item), *state]
+    if item.note:
+        short.append(item.note)
+        full.append(literal(item.note))
+    if item.name in WARES or _plain(item.name):
+        for details in (short, full, []) if item == usual else (short, full):
+            if _reads_as(text := _written(item.count, item.name, details), item):
+                return text
+    return _written(item.count, literal(item.name), full)
+
+
+def _numbers(item: Item) -> list[str]:
     numbers = []
-    if (item.skill and not item.fires) or item.damage or item.strength or item.type != "physical":
-        damage = f"STR{signed(item.damage) * bool(item.damage)}" if item.strength else code(item.damage)
-        numbers.append(f"{damage} {item.type} damage")
+    if item.strength:
+        numbers.append(f"STR{signed(item.damage) if item.damage else ''} {item.type} damage")
+    elif (item.skill and not item.fires) or item.damage or item.type != "physical":
+        numbers.append(f"{code(item.damage)} {item.type} damage")
     shields = {"physical": item.physical, "energy": item.energy, "Dexterity": item.dexterity}
     numbers += [f"{signed(pips)} {what}" for what, pips in shields.items() if pips]
-    numbers += [f"{signed(item.fire or 0)} fire"] * (item.fire is not None)
-    use = [f"skill: {item.skill if item.skill in SKILLS else literal(item.skill)}"] * bool(item.skill)
-    use += [f"difficulty {item.difficulty}"] * (item.difficulty != USUAL_DIFFICULTY) + ["blast"] * item.blast
-    use += [f"fires {literal(item.fires)}"] * bool(item.fires)
-    state = ["not worn"] * (item.is_armor and not item.worn) + [f"paid {item.paid}"] * bool(item.paid)
-    note = [literal(item.note)] * bool(item.note)
+    if item.fire is not None:
+        numbers.append(f"{signed(item.fire)} fire")
+    return numbers
 
-    def written(name: str, details: list[str]) -> str:
-        return f"{item.count} x " * (item.count > 1) + name + f" ({', '.join(details)})" * bool(details)
 
-    ways = [numbers + state + [item.note] * bool(item.note), numbers + use + state + note]
-    for details in [*ways, []] if item == usual else ways:
-        reader = Reader(D6Record())
-        for line in lines(f"Equipment: {written(item.name, details)}"):
-            if item.name in WARES or _plain(item.name):
-                with suppress(Refused):
-                    reader.line(line)
-        if reader.record.gear == [item] and not reader.record.rest:
-            return written(item.name, details)
-    return written(literal(item.name), ways[1])
+def _use(item: Item) -> list[str]:
+    use = []
+    if item.skill:
+        use.append(f"skill: {item.skill if item.skill in SKILLS else literal(item.skill)}")
+    if item.difficulty != USUAL_DIFFICULTY:
+        use.append(f"difficulty {item.difficulty}")
+    if item.blast:
+        use.append("blast")
+    if item.fires:
+        use.append(f"fires {literal(item.fires)}")
+    return use
+
+
+def _state(item: Item) -> list[str]:
+    state = []
+    if item.is_armor and not item.worn:
+        state.append("not worn")
+    if item.paid:
+        state.append(f"paid {item.paid}")
+    return state
+
+
+def _written(count: int, name: str, details: list[str]) -> str:
+    text = f"{count} x {name}" if count > 1 else name
+    return f"{text} ({', '.join(details)})" if details else text
+
+
+def _reads_as(text: str, item: Item) -> bool:
+    reader = Reader(D6Record())
+    for line in lines(f"Equipment: {text}"):
+        with suppress(Refused):
+            reader.line(line)
+    return reader.record.gear == [item] and not reader.record.rest

@@ -29,6 +29,7 @@ _ENTRY = pattern(
     r"(?: ?\((?![as]\))((?:[^()]|\([^()]*+\))*+)\))?"
 )
 _BONUS = pattern(rf"([^()+]{{1,60}}?):? \(?\+ ?({DICE}|[12])\)?")
+_ALL_SKILLS = pattern(rf"all (?:\w+ )?skills:? (?:are |at )?{DICE}")
 _MARK = pattern(r"\((a|s|adv|spec)\.?\) ?|^(s|spec):? ")
 _PROSE = pattern(r"\b(is|are|has|have|gets?|gains?|does|adds?|takes?|by|at|damage|dice)\b|\bof$")
 _REMARK = pattern(r"\b(with|without|in|when|to|if|reduced|armou?r|max|vs)\b(?! repair)")
@@ -56,7 +57,10 @@ class SkillLists:
 
     def _piece(self, text: str, armed: bool = False) -> bool:
         """False if it holds no skill."""
-        text = re.sub(r"(?i)^(?:and|&) ", "", text)
+        text = re.sub(r"(?i)^(?:and|&|except) ", "", text)
+        if found := _ALL_SKILLS.match(text):  # A sheet has no such default.
+            self.record.rest.append(found[0].strip())
+            text = text[found.end() :].strip().removeprefix("except").strip(": ")
         if under := UNDER.match(text):
             self.attribute, text = ATTRIBUTE_NAMES[gist(under[1])], text[under.end() :]
         if (bonus := _BONUS.fullmatch(text)) and skills_called(bonus[1]):

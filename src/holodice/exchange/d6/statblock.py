@@ -32,16 +32,16 @@ from holodice.systems.d6.sheet import NPC
 
 _RANGE = pattern(rf"{ATTRIBUTE}{GAP}{DICE} ?(?:/|[–-]|to) ?{DICE}")
 _NO_CODE = pattern(rf"({ATTRIBUTE})[ :=]{{1,3}}(?!{DICE})(\d\S{{0,8}}|\Sd(?:\+\d)?)(?=$|[,;]| [a-z]{{3}})")
+_LIKE_ANOTHER = pattern(
+    r"(?:[^:]{1,60}: )?(?:(?:same |stats )?as|same stats as|see) [^.;]{1,60}?\b(?:except|but)\b[^.]{0,60}?\dD"
+)
 _FIGURE = pattern(r"(\d[\d,]*+(?:[. ]\d{3}\b)*+)(?: ?(?:credits|cr)\b)?[.,;| ]*+(?![\d/(–+-])")
 
 
 def read(text: str) -> Batch | None:
     if len(text) > LONGEST_PASTE:
         raise Refused(f"Stat blocks can run to {LONGEST_PASTE:,} characters at a time; split them up.")
-    # Cells copied from a table have a tab in place of the colon.
-    text = re.sub(
-        r"(?m)^([\w ]{1,30})\t", lambda cell: cell[1] + ":" * (cell[1].lower() in LABELS) + "\t", text
-    )
+    text = re.sub(r"(?m)^([\w ]{1,30})\t", _with_colon, text)
     records = []
     for block in layout.blocks(unwrap(list(markup.lines(text)))):
         reader = Reader(D6Record(where=f"Line {block.start}"))
@@ -60,6 +60,11 @@ def read(text: str) -> Batch | None:
     if not records:
         return None
     return Batch("d6", "a stat block" if len(records) == 1 else "stat blocks", list(records), NPC)
+
+
+def _with_colon(cell: re.Match[str]) -> str:
+    """A label copied from a table has a tab in place of its colon."""
+    return f"{cell[1]}:\t" if cell[1].lower() in LABELS else cell[0]
 
 
 class Reader:
@@ -90,6 +95,8 @@ class Reader:
             raise Refused("these are a species' limits, not a character; give each attribute one die code.")
         if self.section in ("head", "skills") and (found := _NO_CODE.match(text)):
             raise Refused(f"{found[1]} {brief(found[2])} is not a die code; write it like 3D or 3D+2.")
+        if _LIKE_ANOTHER.match(text) and not label and self.section != "prose":
+            raise Refused("this refers to another character's stats; write them out in full.")
         if stats or (line.fresh and self.section == "gear" and self.filled and not line.bullet):
             self.section, self.figured = "skills", False
         elif line.heading and not label and self.section in ("skills", "gear") and not re.search(r"\d", text):

@@ -26,6 +26,12 @@ _LAST_PIECE = pattern(rf".*(?:{CODE.pattern}|[,;(—–|]| - )|")
 _MID_PHRASE = re.compile(r" (?:an?|the|of|his|her|their|its|to|at|with|ha(?:s|d|ve))$")
 _OPEN = pattern(r"(?:[,/&+]|\w-|\b(?:and|all|stats|are))$")
 _NUMBER_DUE = pattern(r"\b(?:points|move|credits|cp|size):?$")
+_CREDITS = pattern(r"credits?\b(?!:| \d)")
+_MID_NAME = pattern(r" (?:of|the|von|van|de)$")
+_RANK = pattern(
+    r"(?:grand |high |vice )?(?:admiral|baron(?:ess)?|captain|colonel|commander|corporal|darth|doctor|general"
+    r"|governor|lady|lieutenant|lord|major|master|moff|prince(?:ss)?|senator|sergeant)\b"
+)
 
 
 class Run:
@@ -57,7 +63,9 @@ class Run:
             return bool(_OPEN.search(end) or end.endswith(":")) or not DEFAULT.match(text)
         if line.fresh or line.bullet or line.heading:
             return False
-        if self._splits_label(text) or re.search(r"\d (?i:credits?\b(?!:| \d))", f"{end[-1:]} {text[:12]}"):
+        if self._splits_label(text) or (end[-1].isdigit() and _CREDITS.match(text)):
+            return True
+        if self._splits_name(text, following):
             return True
         if starts_afresh(text):
             rated = RATED.match(text)
@@ -84,6 +92,18 @@ class Run:
             return False
         more = re.match(r"[^:]*?(?:[,(]|\dD|\.$)", text[:200]) and not is_sentence(text)
         return bool(more) and self.listing and not end[-1].isdigit() and (self.coded or bool(self.label))
+
+    def _splits_name(self, text: str, following: Line | None) -> bool:
+        """Only where the words show it, since a name may also have a chapter above it or a job below."""
+        first = self.lines[0]
+        if len(self.lines) > 1 or not first.fresh or not could_name(first) or starts_afresh(text):
+            return False
+        if _MID_NAME.search(first.text) or re.match("of (the )?[A-Z]", text):
+            return True
+        word, _, rest = text.partition(" ")
+        before_stats = word.endswith(".") and (DEFAULT.match(rest) or RATED.match(rest))
+        above_type = not rest and following and label_of(following.text) == "occupation"
+        return bool(_RANK.match(first.text) and (before_stats or above_type))
 
     def _splits_label(self, text: str) -> bool:
         before, after = self.end.lower().split()[-2:], re.split("[:?]", text[:40].lower())[0].split()[:2]
