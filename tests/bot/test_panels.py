@@ -5,6 +5,7 @@ import random
 import pytest
 from simcord.components import validate_components, validate_modal
 
+import holodice
 from holodice.bot import addresses, forms, letters
 from holodice.bot.addresses import ASK, DO, HOME, SEE, Address
 from holodice.bot.panels import Panels
@@ -34,7 +35,9 @@ def crawl(panels):
                 commands.add(offer.command)
                 assert at.stamp == addresses.stamp(offer)
                 if at.action == ASK:
-                    validate_modal(forms.modal(offer, str(at._replace(action=DO))).to_dict())
+                    modal = forms.modal(offer, str(at._replace(action=DO))).to_dict()
+                    validate_modal(modal)
+                    assert "Repeat for more" not in str(modal)
     return commands
 
 
@@ -59,3 +62,12 @@ def test_every_offer_has_a_button(system, fighting):
         for name in names:
             offers = random_play.board_offers(table, seat, name) + random_play.sheet_offers(table, seat, name)
             assert {offer.command for offer in offers if offer.label != "Save"} <= reached
+
+
+def test_a_friend_among_the_targets_is_marked():
+    table = holodice.Table("stell")
+    for line in ("add Kira", "add Ven", "add Droid kind=minion hp=1", "start"):
+        table.do(line)
+    offer = next(o for o in table.scene("Kira").actions["Kira"] if o.command.startswith("attack"))
+    options = forms.modal(offer, "id").to_dict()["components"][0]["component"]["options"]
+    assert {o["value"]: "Unusual" in o["description"] for o in options} == {"Droid": False, "Ven": True}

@@ -54,4 +54,4 @@ def stamp(offer: Offer) -> str:
 def button(offer: Offer, at: Address, whose: str = "", edits: bool = False) -> Button:
     address = at._replace(action=ASK if asks(offer) else DO, key=key(offer, edits), stamp=stamp(offer))
     label = offer.label if whose in offer.label else f"{whose}: {offer.label}"
-    return Button(label + "…" * asks(offer), str(address), offer.style)
+    return Button(f"{label}…" if asks(offer) else label, str(address), offer.style)

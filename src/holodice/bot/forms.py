@@ -6,15 +6,14 @@ from typing import Any
 import discord
 
 from holodice.bot.letters import CHOICE_TEXT, MOST_CHOICES, MOST_ROWS, Item, chunks, clip, digest, size
-from holodice.engine.views import Field, Offer, compose
+from holodice.engine.views import Choice, Field, Offer, compose
 from holodice.engine.words import listed
 
 MOST_INPUTS = 5
 MODAL_LABEL = 45
 LONGEST_ANSWER = 4000
 MORE = "more"  # The last input, when there are more fields than a modal holds.
-
-Answers = Mapping[str, Sequence[str]]
+REPEAT = " Repeat for more."  # True of a typed command, but not of a select or a slash command's option.
 
 
 def asks(offer: Offer) -> bool:
@@ -44,8 +43,8 @@ def modal(offer: Offer, address: str, picked: str = "") -> discord.ui.Modal:
         first = sorted(fields, key=lambda field: (not field.required, field.extra))[: MOST_INPUTS - 1]
         fields = [field for field in fields if field in first]
     for field in fields:
-        hint = f"Only with {listed(field.needs, 'or')}." if field.needs else field.hint
-        form.add_item(_labelled(field.label, hint, _input(field, picked)))
+        about = f"Only with {listed(field.needs, 'or')}." if field.needs else field.hint
+        form.add_item(_labelled(field.label, about.removesuffix(REPEAT), _input(field, picked)))
     if left := [field.name for field in offer.fields if field not in fields]:
         box: discord.ui.TextInput[Any] = discord.ui.TextInput(
             custom_id=MORE, required=False, placeholder=clip(f"{left[0]}=...", CHOICE_TEXT)
@@ -55,9 +54,14 @@ def modal(offer: Offer, address: str, picked: str = "") -> discord.ui.Modal:
     return form
 
 
-def _labelled(label: str, hint: str, component: discord.ui.Item[Any]) -> discord.ui.Label[Any]:
+def hint(choice: Choice) -> str:
+    """A select has no groups, so a friend among the targets is marked where they stand."""
+    return f"⚠️ Unusual choice. {choice.hint}" if choice.extra else choice.hint
+
+
+def _labelled(label: str, about: str, component: discord.ui.Item[Any]) -> discord.ui.Label[Any]:
     return discord.ui.Label(
-        text=clip(label, MODAL_LABEL), description=clip(hint, CHOICE_TEXT) or None, component=component
+        text=clip(label, MODAL_LABEL), description=clip(about, CHOICE_TEXT) or None, component=component
     )
 
 
@@ -74,7 +78,9 @@ def _input(field: Field, picked: str) -> discord.ui.Item[Any]:
     if field.type in ("choice", "many") and choices and fits:
         return discord.ui.Select(
             custom_id=name,
-            options=[Item(c.label or c.value, c.value, c.hint, c.value == default).option() for c in choices],
+            options=[
+                Item(c.label or c.value, c.value, hint(c), c.value == default).option() for c in choices
+            ],
             required=required,
             min_values=int(required),
             max_values=len(choices) if field.type == "many" else 1,
@@ -107,7 +113,7 @@ def command_line(offer: Offer, values: Mapping[str, Any], edits: bool = False) -
         if isinstance(value, bool):
             answers[field.name] = ["yes" if value else "no" if field.default else ""]
         elif isinstance(value, list):
-            answers[field.name] = value or [field.default * field.required]
+            answers[field.name] = value or [field.default if field.required else ""]
         elif isinstance(value, str):
             known = [choice.value for choice in field.choices]
             answers[field.name] = several(value, known) if field.type == "many" else [value.strip()]

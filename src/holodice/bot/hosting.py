@@ -109,7 +109,7 @@ async def new(interaction: Interaction, name: str, system: str, demo: bool = Fal
         known = {key: each for each in systems.names() for key in (each, systems.load(each).title)}
         store, title = interaction.client.store, clip(name, LONGEST_TITLE)
         table = _make(store, interaction.guild_id, title, find(system, known, "rule system"))
-        for line in table.system.demo.splitlines() * demo:
+        for line in table.system.demo.splitlines() if demo else ():
             table.do(line)
         return table, personal_link(store, table, _bind(interaction, table, title))
 

@@ -153,7 +153,7 @@ async def help_(interaction: Interaction, command: str | None = None) -> None:
         for each in commands_for(found.eye()) if (found := find_visit(interaction)) else ():
             topics.setdefault(each.topic, []).append(f"/{each.verb()}")
         listing = [f"**{topic}** {' '.join(names)}" for topic, names in topics.items()]
-        return embedded([*GUIDE, *["### At this table"] * bool(listing), *listing], "Holodice")
+        return embedded([*GUIDE, "### At this table", *listing] if listing else GUIDE, "Holodice")
 
     async with answering(interaction) as reply:
         await reply.send(await reply.work(job))

@@ -46,15 +46,19 @@ def told(lines: Iterable[Line], struck: bool = False) -> list[str]:
 
 
 def working(roll: Working, struck: bool = False) -> list[str]:
-    words = [escape(", ".join(filter(None, (roll.who, roll.what))) + f" ({roll.pool})" * bool(roll.pool))]
-    words += [f"`{roll.typed}` (typed)"] * (roll.typed is not None)
+    title = ", ".join(filter(None, (roll.who, roll.what)))
+    words = [escape(f"{title} ({roll.pool})" if roll.pool else title)]
+    if roll.typed is not None:
+        words.append(f"`{roll.typed}` (typed)")
     if roll.mods or [(die.face, die.mark) for die in roll.dice] != [(roll.total, "")]:
         words += [_die(die, struck) for die in roll.dice]
     words += [escape(f"({mod})") if mod.label else mod.value for mod in roll.mods]
     if roll.total is None:
         words.append("not shown yet")
+    elif len(words) > 1:
+        words.append(f"= **{roll.total}**")
     else:
-        words.append(f"{'= ' * (len(words) > 1)}**{roll.total}**")
+        words.append(f"**{roll.total}**")
     text = " ".join(filter(None, [*words, escape(roll.target)]))
     return ["🎲 " + _strike(piece.strip(), struck) for piece in pieces(text, 2 * LONGEST_PIECE)]
 
@@ -93,14 +97,18 @@ def _meter(meter: Meter) -> str:
 
 def glance(card: Card) -> str:
     """How a character stands, without their name."""
-    health = [escape(card.health)] * (not any(meter.health for meter in card.meters))
-    tags = [escape(tag.text) for tag in card.tags] + ["hidden"] * card.hidden
-    return " · ".join(filter(None, [*health, *map(_meter, card.meters), *tags]))
+    health = "" if any(meter.health for meter in card.meters) else escape(card.health)
+    tags = [escape(tag.text) for tag in card.tags]
+    if card.hidden:
+        tags.append("hidden")
+    return " · ".join(filter(None, [health, *map(_meter, card.meters), *tags]))
 
 
 def character(card: Card, has_turn: bool = False) -> str:
     name = f"~~{escape(card.name)}~~" if card.down else f"**{escape(card.name)}**"
-    return f"{'👉 ' * has_turn}{name} {glance(card)}{' ✓' * (card.acted and not card.down)}"
+    pointer = "👉 " if has_turn else ""
+    tick = " ✓" if card.acted and not card.down else ""
+    return f"{pointer}{name} {glance(card)}{tick}"
 
 
 def cast(view: Scene) -> list[str]:
@@ -110,4 +118,5 @@ def cast(view: Scene) -> list[str]:
 
 
 def heading(table: str, view: Scene) -> str:
-    return escape(" · ".join(filter(None, [table, f"Round {view.round}" * bool(view.round), view.clock])))
+    round = f"Round {view.round}" if view.round else ""
+    return escape(" · ".join(filter(None, [table, round, view.clock])))

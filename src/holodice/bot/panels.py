@@ -72,7 +72,8 @@ class Panels:
         if kind == ROLL and (view := open_rolls(self.eye).get(int(steps[0]))):
             panel = Panel("Open roll", offers=view.offers, back=HOME)
             panel.say(markup.open_roll(view))
-            panel.say([] if view.offers else ["-# You have no say in this roll just now."])
+            if not view.offers:
+                panel.say(["-# You have no say in this roll just now."])
             return panel
         if kind == SHEET:
             return self._sheet(int(steps[0]), steps[1:])
@@ -90,14 +91,17 @@ class Panels:
         leaf = min(leaf, count - 1)
         entries, tray = leaves[min(leaf, len(leaves) - 1)], trays[min(leaf, len(trays) - 1)]
         buttons = [addresses.button(o, here._replace(leaf=str(leaf)), edits=edits) for o, edits in tray]
-        title = markup.escape(panel.title) + f" ({leaf + 1} of {count})" * (count > 1)
-        letter = Letter(title=title, text=_text(entries))
+        letter = Letter(title=markup.escape(panel.title), text=_text(entries))
+        if count > 1:
+            letter.title += f" ({leaf + 1} of {count})"
         letter.rows += chunks(buttons, ROW)
         links = list({entry.link.value: entry.link for entry in entries if entry.link}.values())
-        letter.rows += [Menu(panel.prompt, links)] * bool(links)
-        letter.rows += [Menu("Turn to…", panel.tabs[:MOST_CHOICES])] * bool(panel.tabs)
+        if links:
+            letter.rows.append(Menu(panel.prompt, links))
+        if panel.tabs:
+            letter.rows.append(Menu("Turn to…", panel.tabs[:MOST_CHOICES]))
         turns = {"Previous": leaf - 1, "Next": leaf + 1, "Refresh": leaf}
-        moves = [Button("Back", str(self.at._replace(place=panel.back)))] * bool(panel.back)
+        moves = [Button("Back", str(self.at._replace(place=panel.back)))] if panel.back else []
         moves += [Button(k, str(here._replace(leaf=str(to)))) for k, to in turns.items() if 0 <= to < count]
         letter.rows.append(moves)
         return letter
@@ -114,9 +118,10 @@ class Panels:
             link = self._link(roll.title, place(ROLL, roll.id), roll.standing)
             panel.entries.append(Entry(first, link if len(rolls) > 1 else None))
             panel.say(rest)
-        panel.offers += rolls[0].offers if len(rolls) == 1 else []
+        if len(rolls) == 1:
+            panel.offers += rolls[0].offers
         for name, actions in view.actions.items():
-            whose = f"{name}: " * (eye.gm or len(view.actions) > 1)
+            whose = f"{name}: " if eye.gm or len(view.actions) > 1 else ""
             panel.offers += [structs.replace(offer, label=whose + offer.label) for offer in actions]
         panel.offers += [*view.offers, *self.history]
         for prompt in view.prompts:
@@ -135,7 +140,8 @@ class Panels:
                 self._link(page.title, place(DESK, digest(page.title)))
                 for page in (desk.preparation(eye), desk.options(eye))
             ]
-        panel.say([] if panel.entries else ["There is no character for you here yet."])
+        if not panel.entries:
+            panel.say(["There is no character for you here yet."])
         return panel
 
     def _sheet(self, who: int, steps: Sequence[str]) -> Panel:
@@ -153,9 +159,10 @@ class Panels:
         name = steps[0] if steps and steps[0] in keyed else ""
         shown = [keyed[name]] if name else pages[:2]
         panel.back = HOME
-        panel.tabs = [
-            self._link(page.title, place(root, key), chosen=key == name) for key, page in keyed.items()
-        ] * (len(pages) > 1)
+        if len(pages) > 1:
+            panel.tabs = [
+                self._link(page.title, place(root, key), chosen=key == name) for key, page in keyed.items()
+            ]
         for page in shown:
             rows = self._page(panel, page, place(root, digest(page.title)), changes=bool(name))
             if len(steps) > 1 and (row := rows.get(steps[1])):
@@ -171,11 +178,10 @@ class Panels:
         panel.offers += page.offers
         panel.prompt = "Choose a line to roll or change…"
         for section in page.sections:
-            panel.offers += section.offers * changes
             fields = section.form.fields if section.form else []
             saved = [f"{field.label}: {field.default}" for field in fields if field.default]
-            if section.rows or section.text or saved:
-                panel.say([f"### {markup.escape(section.title)}"] * bool(section.title))
+            if section.title and (section.rows or section.text or saved):
+                panel.say([f"### {markup.escape(section.title)}"])
             panel.say([line for text in (section.text, *saved) for line in markup.prose(text)])
             for row in sorted(section.rows, key=lambda row: row.faint):
                 key = digest(section.title, row.label)
@@ -184,11 +190,18 @@ class Panels:
                 first, *rest = _row(row)
                 panel.entries.append(Entry(first, link if _offers(row) else None, row.faint))
                 panel.say(rest)
-            for some in chunks(fields * changes, MOST_INPUTS):
-                assert section.form
-                label = f"Edit {listed([field.label for field in some], most=3)}"
-                panel.edits.append(structs.replace(section.form, label=label, fields=some))
+            if changes:
+                panel.offers += section.offers
+                panel.edits += _edits(section.form) if section.form else []
         return rows
+
+
+def _edits(form: Offer) -> list[Offer]:
+    """A form in parts that each fit a modal."""
+    return [
+        structs.replace(form, label=f"Edit {listed([field.label for field in some], most=3)}", fields=some)
+        for some in chunks(form.fields, MOST_INPUTS)
+    ]
 
 
 def _banner(page: Page) -> list[str]:
@@ -221,9 +234,9 @@ def _leaves(entries: Sequence[Entry]) -> list[list[Entry]]:
     leaves: list[list[Entry]] = [[]]
     used = links = 0
     for entry in entries:
-        used, links = used + size(entry.text) + 1, links + bool(entry.link)
+        used, links = used + size(entry.text) + 1, links + (1 if entry.link else 0)
         if leaves[-1] and (used > LONGEST_LEAF or links > MOST_CHOICES):
             leaves.append([])
-            used, links = size(entry.text) + 1, bool(entry.link)
+            used, links = size(entry.text) + 1, 1 if entry.link else 0
         leaves[-1].append(entry)
     return leaves

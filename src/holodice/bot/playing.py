@@ -76,9 +76,9 @@ async def roll(reply: Reply, given: Mapping[str, object]) -> None:
         await slash(reply, "roll", given)
         return
     rolled = dice.roll(str(given["dice"]))
-    mods = [Mod("", f"{rolled.modifier:+}")] * bool(rolled.modifier)
+    mods = [Mod("", f"{rolled.modifier:+}")] if rolled.modifier else []
     working = Working("", rolled.expression, "", [Die(*d) for d in rolled.dice], None, mods, rolled.total)
-    label = f" for {rolled.label}" * bool(rolled.label)
+    label = f" for {rolled.label}" if rolled.label else ""
     line = Line(f"{reply.interaction.user.display_name} rolls {rolled.total}{label}.", rolls=[working])
     await reply.send(embedded(markup.told([line])), public=not given.get("secret"))
 
@@ -94,7 +94,7 @@ async def ask(reply: Reply, at: Address) -> None:
     offer = (await reply.peek(lambda: _pressed(visit_of(reply.interaction, at), at))).offer
     if not at.picked and (field := forms.long_list(offer)):
         items = [
-            Item(c.label or c.value, str(at._replace(picked=digest(field.name, c.value))), c.hint)
+            Item(c.label or c.value, str(at._replace(picked=digest(field.name, c.value))), forms.hint(c))
             for c in field.choices
         ]
         menus = [Menu(f"{some[0].label} … {some[-1].label}", some) for some in chunks(items, MOST_CHOICES)]
@@ -117,7 +117,7 @@ async def do(reply: Reply, at: Address, values: Mapping[str, Any] = {}) -> None:
     try:
         visit, post = await reply.work(job)
     except Refused as refusal:
-        news = markup.prose(str(refusal), "⚠️ " * reply.on_panel)
+        news = markup.prose(str(refusal), "⚠️ " if reply.on_panel else "")
         # Discord has thrown the form away, and with it what may have taken a while to write.
         for typed in values.values():
             if isinstance(typed, str) and " " in typed.strip():

@@ -78,7 +78,8 @@ class Relay:
                 log.exception("Could not post for table %r", table)
             else:
                 del self._behind[table]
-                self._behind.update([] if done else [table])
+                if not done:
+                    self._behind[table] = 1
                 return True
             self._behind[table] += 1
             return False

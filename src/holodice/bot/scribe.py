@@ -99,7 +99,8 @@ class Scribe:
         links = [self.channel.get_partial_message(message).jump_url for message in opened]
         moving = not ledger.status
         await self._draw(ledger.status, view.status(self.book.binding.title, links), calling)
-        ledger.buried *= not moving
+        if moving:
+            ledger.buried = 0
 
     async def _draw(self, sent: list[Sent], letters: Sequence[Letter], calling: Collection[int]) -> None:
         for at, letter in enumerate(letters):

@@ -9,7 +9,6 @@ from msgspec import Struct
 from holodice.engine import changes
 from holodice.engine.journal import Entry, Journal, Moment
 from holodice.engine.seats import GM, SPECTATOR, Eye
-from holodice.engine.story import Line
 from holodice.engine.views import RollView
 
 BATCH = 50  # Entries to take in at a time, when catching up.
@@ -53,7 +52,8 @@ def gather(threads: list[Thread], journal: Journal, now: Moment, since: int) -> 
         threads.append(Thread([], older))  # They were open before the channel was bound.
     for thread in threads:
         was, thread.open = thread.open, any(roll in live for roll in thread.rolls)
-        thread.drawn &= not (was or thread.open)
+        if was or thread.open:
+            thread.drawn = False
     return since
 
 
@@ -84,7 +84,7 @@ def _place(threads: list[Thread], entry: Entry, before: Moment, after: Moment) -
     was, are = (open_rolls(Eye(moment.system, moment.state, SPECTATOR)) for moment in (before, after))
     lines = entry.lines if entry.public is None else entry.public
     part = Part(entry.seen, len(lines))
-    while part.lasting and any(_reports(lines[part.lasting - 1], view) for view in are.values()):
+    while part.lasting and lines[part.lasting - 1].open:
         part.lasting -= 1
     new = _unheld(threads, are)
     changed = {roll for roll in was if was[roll] != are.get(roll)}
@@ -100,10 +100,6 @@ def _place(threads: list[Thread], entry: Entry, before: Moment, after: Moment) -
             thread.rolls = thread.rolls + new
             return
     threads.append(Thread([part], new))
-
-
-def _reports(line: Line, view: RollView) -> bool:
-    return bool(line.rolls) and line.rolls == view.rolls and line.text.startswith(view.title)
 
 
 def _answers(entry: Entry, before: Moment, rolls: set[int]) -> bool:

@@ -5,7 +5,7 @@ from typing import Any
 
 from msgspec import Struct
 
-from holodice.bot.forms import several
+from holodice.bot.forms import REPEAT, several
 from holodice.bot.letters import CHOICE_TEXT, clip
 from holodice.engine import completion
 from holodice.engine.commands import Command, Param
@@ -80,20 +80,21 @@ def _help(param: Param) -> str:
     if param.arg.own and param.required:
         return "Which character. Yours, if left out."
     if param.many:
-        return f"{param.arg.help.removesuffix(' Repeat for more.')} For several, use commas."
+        return f"{param.arg.help.removesuffix(REPEAT)} For several, use commas."
     return param.arg.help
 
 
 def _describe(texts: Mapping[str, str], systems: int, gm: bool) -> str:
     """Say whose it is, unless every system means the same by it."""
+    prefix = "GM: " if gm else ""
     if len(texts) == systems and len(set(texts.values())) == 1:
         text = next(iter(texts.values()))
     else:
         parts = [f"{title}: {text}" for title, text in texts.items()]
-        room = CHOICE_TEXT - len("GM: ") * gm
+        room = CHOICE_TEXT - len(prefix)
         share = room if len(" ".join(parts)) <= room else (room + 1) // len(parts) - 1
         text = " ".join(clip(part, share) for part in parts)
-    return clip("GM: " * gm + text, CHOICE_TEXT)
+    return clip(prefix + text, CHOICE_TEXT)
 
 
 def declared(eye: Eye[Any], verb: str) -> type[Command]:
