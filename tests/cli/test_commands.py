@@ -200,11 +200,23 @@ def test_export_and_restore(demo, tmp_path, database, monkeypatch):
     assert file.read_text() == run("export", "T")
     assert "there already" in run("export", "T", "-o", file, status=1)
     assert "could not be finished" in run("export", "T", "-o", tmp_path / "no" / "t.json", status=1)
-    assert "already a table" in run("restore", file, status=1)
+    assert re.search("already a table.*--name.*delete T --forever", run("restore", file, status=1))
+    run("delete", "T", "--forever", "--yes")
+    run("restore", file)
+    assert cast() == before
+    assert "restore it instead" in run("import", "T", file, status=1)
     monkeypatch.setenv("HOLODICE_DB", database)
     run("restore", file)
     run("restore", "-", "--name", "U", input=file.read_bytes())
     assert cast() == cast("U") == before
+
+
+def test_a_newcomer_is_told_what_is_missing(empty):
+    assert re.search("--system (stell|d6) or --system", run("new", "U", status=2))
+    assert run("do", "T") == run("do", "T", "?") == run("do", "T", "help")
+    assert "did you mean show?" in run("do", "T", "shw", status=1)
+    assert "did you mean attack?" in run("do", "T", "atack", status=1)
+    assert "in your shell" in run("do", "T", "import roster.csv", status=1)
 
 
 def test_delete_asks_and_can_be_reversed(demo):

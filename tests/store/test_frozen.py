@@ -38,7 +38,7 @@ def test_a_frozen_database(folder, system, tmp_path):
     facts = facts_of(folder, system)
     with Store(shutil.copy(FROZEN / folder / "holodice.sqlite", tmp_path)) as store:
         table = store.open(system)
-        assert table.scene(store.admit(facts["token"]).seat).characters[facts["player"]].mine
+        assert [own.name for own in table.eye(store.admit(facts["token"]).seat).own()] == [facts["player"]]
         play_on(table, facts)
 
 

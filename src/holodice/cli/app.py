@@ -64,7 +64,10 @@ class Commands(click.Group):
 
 
 @click.group(
-    cls=Commands, invoke_without_command=True, context_settings={"help_option_names": ["-h", "--help"]}
+    cls=Commands,
+    invoke_without_command=True,
+    context_settings={"help_option_names": ["-h", "--help"]},
+    epilog="To try it out: holodice new Vault --system stell --demo, then holodice play Vault.",
 )
 @click.version_option(package_name="holodice", message="%(prog)s %(version)s")
 @click.pass_context

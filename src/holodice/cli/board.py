@@ -10,7 +10,7 @@ from rich.console import Console, Group, RenderableType
 from rich.table import Table
 from rich.text import Text
 
-from holodice.cli.common import glyph
+from holodice.cli.common import glyph, say
 from holodice.cli.output import write
 from holodice.cli.telling import tell_open
 from holodice.engine.story import Tone
@@ -53,7 +53,9 @@ def draw_board(name: str, title: str, scene: Scene) -> None:
         card = scene.characters[who]
         turn = text(glyph("▶", ">"), "bold yellow") if who == scene.turn else text("")
         table.add_row(turn, _name(card), _health(card), _meters(card), _marks(card, bool(scene.round)))
-    draw(heading, text(""), table, *[text("")] * bool(scene.rolls or scene.prompts))
+    draw(heading, text(""), table)
+    if scene.rolls or scene.prompts:
+        say("")
     tell_open(scene, workings=True)
 
 
@@ -85,7 +87,9 @@ def _sections(page: Page, everything: bool) -> Iterator[Table]:
 def _rows(section: Section, everything: bool) -> list[tuple[str, str, str]]:
     rows = [(row.label, row.value, row.hint) for row in section.rows if everything or not row.faint]
     rows += [(f.label, f.default, "") for f in (section.form.fields if section.form else ()) if f.default]
-    return rows or [(section.text, "", "")] * bool(section.text and everything)
+    if not rows and section.text and everything:
+        return [(section.text, "", "")]
+    return rows
 
 
 def _name(card: Card) -> Text:
@@ -99,8 +103,9 @@ def _health(card: Card) -> Text:
     if shutil.get_terminal_size().columns < NARROW:
         return _meter(meter)
     share = min(max(meter.value / meter.most, 0), 1)
-    # Only the unhurt get a full bar, and only the fallen an empty one.
-    full = min(max(round(BAR * share), share > 0), BAR - (share < 1))
+    full = round(BAR * share)
+    if 0 < share < 1:  # Only the unhurt get a full bar, and only the fallen an empty one.
+        full = min(max(full, 1), BAR - 1)
     colour = "green" if share > 0.6 else "yellow" if share > 0.3 else "red"
     bar = [(glyph("■", "#") * full, colour), (glyph("·", ".") * (BAR - full), "dim")]
     return Text.assemble(*bar, " ", _meter(meter))
@@ -116,12 +121,10 @@ def _meters(card: Card) -> Text:
 
 
 def _marks(card: Card, fighting: bool = False) -> Text:
-    marks = (
-        [card.kind] * (card.kind != "player")
-        + ["hidden"] * card.hidden
-        + ["acted"] * (fighting and card.acted)
+    marks = {card.kind: card.kind != "player", "hidden": card.hidden, "acted": fighting and card.acted}
+    return _joined(
+        [*(text(mark, "dim") for mark, applies in marks.items() if applies), *map(_tag, card.tags)]
     )
-    return _joined([*(text(mark, "dim") for mark in marks), *map(_tag, card.tags)])
 
 
 def _tag(tag: Tag) -> Text:

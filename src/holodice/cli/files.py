@@ -41,8 +41,9 @@ def _deliver(file: exchange.File, path: Path | None) -> None:
 @click.option("--kind", default="", help="player or npc; under Stell's system also minion or boss.")
 @click.option("--into", type=click.Choice(PLACES), default="table", help="Where the characters go.")
 def import_(table: str, file: BinaryIO, preview: bool, replace: bool, kind: str, into: str) -> None:
-    """Bring in characters from stat blocks, a roster, a Foundry actor or a character file.
+    """Bring in characters from a file.
 
+    It can hold stat blocks, a roster, Foundry actors or a character file.
     A FILE of - is standard input. One undo takes the whole import back.
     """
     opened = open_table(table)

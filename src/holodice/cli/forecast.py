@@ -52,7 +52,9 @@ def forecast(
     as_json: bool,
     **question: Any,
 ) -> None:
-    """Show how the fight is likely to go, or tune it with --win or --rounds.
+    """Show how the fight is likely to go.
+
+    Tune it with --win or --rounds.
 
     Ctrl+C stops a forecast early, and shows what it has found.
     """

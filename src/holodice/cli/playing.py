@@ -7,10 +7,12 @@ from typing import TYPE_CHECKING, BinaryIO
 
 import click
 
+from holodice.cli.app import COMMANDS
 from holodice.cli.common import FREE_WORDS, command_line, open_table, say, seat_option
 from holodice.cli.looking import look
 from holodice.cli.telling import tell, tell_log, tell_open
-from holodice.engine.words import printable, read_number, split
+from holodice.engine.names import closest
+from holodice.engine.words import brief, printable, read_number, split
 from holodice.refusal import Refused
 from holodice.text import decode
 
@@ -29,12 +31,12 @@ EXTRAS = {
 
 @click.command(context_settings=FREE_WORDS)
 @click.argument("table")
-@click.argument("command", nargs=-1, required=True)
+@click.argument("command", nargs=-1)
 @seat_option
 def do(table: str, command: tuple[str, ...], seat: str | None) -> None:
-    """Give one table command, as the GM. The command help lists them."""
+    """Give one table command, as the GM. With no COMMAND, list them."""
     game = open_table(table)
-    if carry_out(game, command_line(command), seat):
+    if carry_out(game, command_line(command or ["help"]), seat):
         remind(game, seat)
 
 
@@ -79,12 +81,25 @@ def carry_out(table: "StoredTable", line: str, seat: str | None) -> int:
 
         show_outcomes(table.odds(rest, seat))
     else:
-        post = table.do(line, seat)
+        try:
+            post = table.do("help" if line.strip() == "?" else line, seat)
+        except Refused as refusal:
+            if str(refusal).startswith("There is no command"):
+                _redirect(table, line.split()[0].lower())
+            raise
         tell(post)
         if not (post.lines or post.number):
             say("There was nothing to do.", dim=True)
         return post.number
     return 0
+
+
+def _redirect(table: "StoredTable", verb: str) -> None:
+    """The table knows nothing of the terminal's words, so its own guess at them would mislead."""
+    if verb == "holodice" or verb in COMMANDS:
+        raise Refused(f"{verb} is not a table command; run it in your shell, as holodice --help shows.")
+    if (guess := closest(verb, [*table.system.commands, *EXTRAS])) in EXTRAS:
+        raise Refused(f"There is no command {brief(verb)}; did you mean {guess}?")
 
 
 def extra(table: "StoredTable", line: str) -> tuple[str, str]:

@@ -10,16 +10,20 @@ import click
 from holodice import systems
 from holodice.cli.common import open_store, open_table, say
 from holodice.engine.names import plain
-from holodice.engine.words import counted, quote
+from holodice.engine.words import brief, counted, listed, quote
 from holodice.refusal import Refused
 
 
 @click.command()
 @click.argument("table")
-@click.option("--system", required=True, metavar="|".join(systems.names()), help="The rules to play by.")
+@click.option("--system", metavar="|".join(systems.names()), help="The rules to play by. Required.")
 @click.option("--demo", is_flag=True, help="Start with a party and a fight, to try things out.")
-def new(table: str, system: str, demo: bool) -> None:
+def new(table: str, system: str | None, demo: bool) -> None:
     """Make a table."""
+    if not system:
+        raise click.UsageError(
+            f"Choose the rules with {listed([f'--system {s}' for s in systems.names()], 'or')}."
+        )
     game = open_store().create(table, system)
     for line in game.system.demo.splitlines() if demo else ():
         game.do(line)
@@ -62,7 +66,7 @@ def tables(deleted: bool) -> None:
 @click.option("--json", "as_json", is_flag=True, help="The url and the token, for a script to read.")
 def link(table: str, seat: str | None, invite: bool, watch: bool, replace: bool, as_json: bool) -> None:
     """Make a new link for the GM, a player or spectators."""
-    if (seat is not None) + invite + watch > 1:
+    if [seat is not None, invite, watch].count(True) > 1:
         raise click.UsageError("Choose one of --seat, --invite and --watch.")
     seats = open_table(table).seats
     if invite:
@@ -107,7 +111,15 @@ def export(table: str, output: Path | None) -> None:
 @click.option("--name", help="Call it this, if its own name is taken.")
 def restore(file: BinaryIO, name: str | None) -> None:
     """Make a table from an export."""
-    game = open_store().restore(file, name)
+    from holodice.store import NameTaken
+
+    try:
+        game = open_store().restore(file, name)
+    except NameTaken as taken:
+        raise Refused(
+            f"There is already a table {brief(taken.name)}, in play or deleted; add --name NEW to keep"
+            f" both, or first remove it with holodice delete {quote(taken.name)} --forever."
+        ) from None
     say(f"Restored {game.name}, with {counted(game.journal.now().head.number, 'post')}.")
     say(f"Links are not exported: holodice link {quote(game.name)} makes a new one.", dim=True)
 
@@ -121,16 +133,16 @@ def delete(table: str, yes: bool, forever: bool) -> None:
     store = open_store()
     binned = [t.name for t in store.tables(deleted=True) if forever and plain(t.name) == plain(table)]
     name = binned[0] if binned else open_table(table).name
-    if not (yes or click.confirm(f"Delete {name}{' for good' * forever}, with its whole history?", err=True)):
+    what = f"{name} for good" if forever else name
+    if not (yes or click.confirm(f"Delete {what}, with its whole history?", err=True)):
         raise Refused("Nothing was deleted.")
     if not binned:
         store.delete(name)
     if forever:
         store.purge(name)
-    say(
-        f"Deleted {name}"
-        + (" for good." if forever else f". For 30 days, holodice revive {quote(name)} brings it back.")
-    )
+        say(f"Deleted {name} for good.")
+    else:
+        say(f"Deleted {name}. For 30 days, holodice revive {quote(name)} brings it back.")
 
 
 @click.command()

@@ -31,8 +31,12 @@ def tell(post: Post, indent: str = "") -> None:
 
 def tell_log(posts: Iterable[Post]) -> None:
     for post in posts:
-        marks = " (secret)" * post.secret + " (undone)" * post.undone
-        say(f"#{post.number}  {when(post.at)}  {post.by}{marks}", fg="blue")
+        heading = f"#{post.number}  {when(post.at)}  {post.by}"
+        if post.secret:
+            heading += " (secret)"
+        if post.undone:
+            heading += " (undone)"
+        say(heading, fg="blue")
         tell(post, "  ")
 
 

@@ -78,9 +78,8 @@ def highest(count: int, sides: int, keep: int) -> list[int]:
     dropped = count - keep
     for face in range(1, sides + 1):
         group: list[int] = []
-        rest = (
-            face**dropped
-        )  # Ways for the other dice to show this face or less, no more than `dropped` less.
+        # Ways for the other dice to show this face or less, no more than `dropped` less.
+        rest = face**dropped
         too_low = (face - 1) ** (dropped + 1)
         for above in reversed(range(keep)):
             rest = face * rest - comb(count - above - 1, dropped) * too_low

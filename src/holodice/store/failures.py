@@ -7,6 +7,14 @@ class NoSuchTable(Refused):
     """The table was never made, or has been deleted."""
 
 
+class NameTaken(Refused):
+    """Another table, in play or deleted, has this name."""
+
+    def __init__(self, message: str, name: str = "") -> None:
+        super().__init__(message)
+        self.name = name
+
+
 class Unavailable(Refused):
     """The database failed. The same request can be sent again."""
 

@@ -17,6 +17,7 @@ from holodice.store.home import Home, Visit
 from holodice.store.schema import owners, seats
 
 MOST_SEATS = 500
+SPARE_GM_SEATS = 10
 
 _ALL = (
     select(seats.c.key, seats.c.role, seats.c.name, owners.c.character)
@@ -156,7 +157,7 @@ class Seats:
         sql, key = visit.sql, secrets.token_hex(8)
         taken = sql.execute(select(func.count()).where(seats.c.table_id == self._table)).scalar_one()
         # A leaked invitation must not shut the GM out of their own table.
-        if taken >= MOST_SEATS + 10 * (role == "gm"):
+        if taken >= (MOST_SEATS + SPARE_GM_SEATS if role == "gm" else MOST_SEATS):
             raise Refused(f"A table has at most {MOST_SEATS} seats; ask the GM to remove one.")
         if external and sql.execute(_BY_EXTERNAL, {"table": self._table, "external": external}).first():
             raise Refused("That person has a seat at this table already; use that one.")

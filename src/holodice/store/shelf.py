@@ -19,7 +19,7 @@ from holodice.engine.words import brief, printable
 from holodice.refusal import Refused
 from holodice.store import archive, migrations, schema, tokens
 from holodice.store.database import Database
-from holodice.store.failures import NoSuchTable, Unavailable, failed
+from holodice.store.failures import NameTaken, NoSuchTable, Unavailable, failed
 from holodice.store.home import Home, new_revision
 from holodice.store.journal import StoredJournal, entry_row, moment_row
 from holodice.store.notes import Notes
@@ -249,12 +249,13 @@ def _read_name(text: str) -> str:
     return name
 
 
-def _taken(row: Any) -> Refused:
+def _taken(row: Any) -> NameTaken:
     if row.deleted_at is None:
-        return Refused(f"There is already a table {brief(row.name)}; choose another name.")
-    return Refused(
+        return NameTaken(f"There is already a table {brief(row.name)}; choose another name.", row.name)
+    return NameTaken(
         f"A deleted table still has the name {brief(row.name)}; choose another name, revive it, "
-        "or remove it with holodice delete --forever."
+        "or remove it with holodice delete --forever.",
+        row.name,
     )
 
 
