@@ -141,3 +141,24 @@ def test_numbering_does_not_skip_hidden_npcs(system):
     hidden = ["add Mook {npc} count=2 hidden=yes"]
     twins = [twin(system, 0, [*lines, "add Mook {npc} count=2"]) for lines in (hidden, [])]
     check_alike(twins, players(twins[0])[0])
+
+
+def grenade_table(*lines):
+    table = holodice.Table("d6", dice=lambda sides: 5)
+    for line in ("add Rook", "set Rook cp=0", "add Thug kind=npc", "add Zed kind=npc hidden=yes", *lines):
+        table.do(line)
+    return table
+
+
+def test_defense_buttons_do_not_betray_a_hidden_bystander():
+    def labels(attack):
+        table = grenade_table("give Thug Grenade", attack)
+        return [offer.label for offer in table.scene("Rook").rolls[0].offers]
+
+    assert labels("attack Thug Rook also=Zed") == labels("attack Thug Rook") != []
+
+
+def test_the_last_outcome_does_not_tell_what_became_of_a_hidden_target():
+    table = grenade_table("give Rook Grenade", "attack Rook Zed also=Thug defense=none")
+    assert table.view()["last"]["outcome"] == "mortally wounded"
+    assert table.view("Rook")["last"] is None

@@ -88,9 +88,13 @@ def announce(play: Play[Any], characters: list[Any]) -> None:
     play.tell(wording)
 
 
-def leave(play: Play[Any], character: Character) -> None:
+def withdraw_from_rolls(play: Play[Any], character: Character) -> None:
     while rolls := play.rolls_of(character):
         rolls[0].lose(play, character.id)
+
+
+def leave(play: Play[Any], character: Character) -> None:
+    withdraw_from_rolls(play, character)
     if play.state.turn == character.id:
         give_turn(play, from_turn(play)[1:])
     del play.state.characters[character.id]

@@ -50,7 +50,8 @@ class Each(Command):
     def run(self, play: Play[Any]) -> None:
         verb = next(split(self.command))
         command = play.system.commands.get(verb.text.lower())
-        if not command or next(iter(command.params().values()), None) is None or command is Each:
+        first = next(iter(command.params().values()), None) if command else None
+        if not first or first.kind != "character":
             raise Refused(f"A group cannot {verb.text[:20]}; give a command that starts with a character.")
         npcs = members(play, self.group)
         for npc in npcs:

@@ -23,6 +23,7 @@ from holodice.refusal import Refused
 LONGEST_LINE = 20_000
 MOST_WORDS = 400
 LONGEST_PHRASE = 8  # Words in a name typed without quotes.
+LONGEST_SHORT_FORM = 40  # Words. Each is tried against every name at the table.
 
 
 class Pair(Struct):
@@ -58,6 +59,10 @@ def expand(eye: Eye[Any], line: str) -> str:
         if candidates(name, eye.named()):
             character = find(name, eye.named(), "character")
             check_own(eye, character)
+            if len(words) > LONGEST_SHORT_FORM:
+                raise Refused(
+                    f"A short roll is {LONGEST_SHORT_FORM} words at most; type the command in full."
+                )
             number = read_number(words[at].text, "a roll", 0, 10_000)
             return eye.system.due(eye, character, number, [word.text for word in words[at + 1 :]])
     return line

@@ -3,7 +3,16 @@
 import copy
 from typing import Annotated, Any
 
-from holodice.engine.cast import MOST_CHARACTERS, announce, enter, group_of, leave, next_names, taken_names
+from holodice.engine.cast import (
+    MOST_CHARACTERS,
+    announce,
+    enter,
+    group_of,
+    leave,
+    next_names,
+    taken_names,
+    withdraw_from_rolls,
+)
 from holodice.engine.commands import Arg, Command, Given
 from holodice.engine.names import plain, read_name
 from holodice.engine.play import Play
@@ -24,7 +33,7 @@ def _shelved(play: Play[Any], character: Character) -> Any:
     need_shelf_room(play, 1)
     kept = copy.deepcopy(character)
     kept.id = 0
-    play.system.freshen(kept)
+    play.system.put_away(kept)
     return kept
 
 
@@ -80,6 +89,7 @@ class Prepare(Command):
         if not npcs:
             raise Refused("There is no NPC at the table to put in an encounter; add some first.")
         for npc in npcs:
+            withdraw_from_rolls(play, npc)  # Dice that are down count before the copy is made.
             play.state.encounters.setdefault(name, []).append(_shelved(play, npc))
         dismiss(play, npcs)
         play.whisper(f"{name} is prepared, with {counted(len(play.state.encounters[name]), 'NPC')}.")
@@ -137,5 +147,6 @@ def dismiss(play: Play[Any], npcs: list[Any]) -> None:
         if gone := [npc for npc in npcs if npc.hidden == hidden]:
             verb = "leaves" if len(gone) == 1 else "leave"
             play.say(f"{listed([npc.name for npc in gone])} {verb} the table.", *gone, tone="quiet")
-    for npc in npcs:
+    # Whoever has the turn leaves last, so that it is passed on only once.
+    for npc in sorted(npcs, key=lambda npc: npc.id == play.state.turn):
         leave(play, npc)

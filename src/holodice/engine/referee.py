@@ -19,6 +19,8 @@ from holodice.engine.state import Roll
 from holodice.engine.story import Line
 from holodice.refusal import Refused
 
+MOST_OPEN_ROLLS = 2000
+
 
 def step(
     now: Moment,
@@ -45,6 +47,8 @@ def step(
         return _reverse(now, past, entry, isinstance(command, Undo))
 
     command.run(play)
+    if len(play.state.rolls) > max(MOST_OPEN_ROLLS, len(now.state.rolls)):
+        raise Refused(f"A table holds {MOST_OPEN_ROLLS:,} open rolls; the GM must accept some first.")
     play.dice = dice
     play.settle()
     touched = _tell_open_rolls(play, now.state)

@@ -80,6 +80,10 @@ class System(ABC, Generic[S]):
     def freshen(self, character: Any, /) -> None:
         """Forget whatever lasts only as long as a fight."""
 
+    def put_away(self, character: Any, /) -> None:
+        """Ready a copy for the library or an encounter, where no time passes."""
+        self.freshen(character)
+
     def begin_fight(self, play: Play[S], /) -> None:
         for character in play.state.characters.values():
             self.freshen(character)

@@ -119,6 +119,12 @@ class D6(System[Game]):
         _new_round(sheet)
         sheet.engaged, sheet.target, sheet.stun = False, 0, 0
 
+    def put_away(self, sheet: Sheet) -> None:
+        """The wound stays. Whatever was counting down to a time on the clock does not."""
+        self.freshen(sheet)
+        sheet.care, sheet.due, sheet.wakes = "", 0, 0
+        sheet.dying = min(sheet.dying, 1)
+
     def begin_fight(self, play: D6Play) -> None:
         for sheet in play.state.characters.values():
             sheet.stun = min(sheet.stun, 1)  # The shot that started it fell before round 1.

@@ -143,7 +143,8 @@ def _defenses(eye: D6Eye, hit: Hit, view: RollView) -> list[str]:
 
 
 def _answers(eye: D6Eye, hit: Hit, sheet: Sheet, view: RollView) -> list[Offer]:
-    whose = f"{sheet.name}: " if len(hit.targets) > 1 else ""
+    in_sight = [target for target in hit.targets if eye.sees(eye.state.characters[target.who])]
+    whose = f"{sheet.name}: " if len(in_sight) > 1 else ""
     ask = []
     if eye.types_dice() and not eye.gm:
         ask.append(field(Defend, "rolled", "Total from real dice"))

@@ -175,7 +175,9 @@ class Hit(D6Roll, kw_only=True):
             return False
         if play.telling:
             self.report(play, self._results, self._tone(play.state))
-            play.record(self, self.targets[0].result, (self.aim or self.damage).total)
+            first = self.targets[0]
+            unseen = play.state.characters[first.who].hidden
+            play.record(self, first.result, (self.aim or self.damage).total, secret=unseen)
         for target in struck:
             wounds.suffer(play, play.state.characters[target.who], target.result)
         return True

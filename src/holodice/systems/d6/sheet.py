@@ -106,8 +106,7 @@ class Sheet(Character, kw_only=True):
     def carried(self, name: str) -> Item | None:
         return next((item for item in self.gear if item.name == name), None)
 
-    def receive(self, item: Item, count: int = 1) -> None:
-        """Armor is put on."""
+    def receive(self, item: Item, count: int = 1, put_on: bool = True) -> None:
         stack = next((other for other in self.gear if other.same_as(item)), None)
         held = stack.count if stack else 0
         if held + count > MOST_OF_A_KIND or (not stack and len(self.gear) >= MOST_KINDS):
@@ -115,9 +114,10 @@ class Sheet(Character, kw_only=True):
                 f"A sheet holds {MOST_KINDS} kinds of gear and {MOST_OF_A_KIND} of each; drop some."
             )
         if not stack:
-            self.gear.append(stack := msgspec.structs.replace(item, count=0))
+            self.gear.append(stack := msgspec.structs.replace(item, count=0, worn=False))
         stack.count += count
-        stack.worn = item.is_armor
+        if put_on:
+            stack.worn = item.is_armor
 
     def part_with(self, item: Item, count: int = 1) -> None:
         if count > item.count:

@@ -209,7 +209,9 @@ class Hand(Holding, kw_only=True):
     def run(self, play: D6Play) -> None:
         item = self.held
         self.name.part_with(item, self.count)
-        _other(self.name, self.to).receive(msgspec.structs.replace(item, paid=0), self.count)
+        taker = _other(self.name, self.to)
+        # Armor can cost Dexterity, so a player cannot put it on somebody else.
+        taker.receive(msgspec.structs.replace(item, paid=0), self.count, put_on=play.controls(taker))
         play.say(f"{self.name.name} hands {several(self.count, item)} to {self.to.name}.", self.name, self.to)
 
 

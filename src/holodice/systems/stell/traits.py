@@ -19,6 +19,7 @@ MOST_OF_A_KIND = 2
 FIELDS = ("healing", "slicing")
 
 PENALTY = -20
+MOST_FORFEITS = 50
 STRAINS = {
     "hp": "lose 1 hp",
     "turn": "lose the next action",
@@ -91,6 +92,10 @@ def check_use(eye: Eye[Any], sheet: Sheet, traits: Sequence[Trait], strains: Seq
         raise Refused(f"This roll uses {counted(len(balanced), 'balanced trait')}; give one strain for each.")
     if "turn" in strains and not eye.state.round:
         raise Refused("There is no turn to lose outside a fight; choose strain=hp or strain=penalty.")
+    if "turn" in strains and len(sheet.forfeits) >= MOST_FORFEITS:
+        raise Refused(
+            f"{sheet.name} has lost {MOST_FORFEITS} turns already; choose strain=hp or strain=penalty."
+        )
     return list(strains) if len(strains) == len(balanced) else [strains[0]] * len(balanced)
 
 
