@@ -133,6 +133,11 @@ class Seats:
 
         return self._home.write(replace)
 
+    def admit(self, shown: Iterable[str]) -> dict[str, Seat]:
+        """The seat of each of these tokens that has one here."""
+        passes = tokens.admit_all(self._home.db, self._table, shown)
+        return {token: admitted.seat for token, admitted in passes.items() if admitted.seat}
+
     def invite(self) -> str:
         """A new token with which anyone may take a seat."""
         return self._home.write(lambda visit: tokens.issue(visit.sql, self._table))

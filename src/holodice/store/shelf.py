@@ -66,6 +66,7 @@ class Store:
             raise
         self.place = self._db.place
         self.notes = Notes(self._db)
+        self._served_at = ""
         self._watcher = Watcher(self._db)
         self._cache: OrderedDict[tuple[int, str, str], StoredTable] = OrderedDict()
         self._caching = threading.Lock()
@@ -154,12 +155,15 @@ class Store:
     @property
     def address(self) -> str:
         """Where players reach the server."""
-        address: str = os.environ.get("HOLODICE_URL") or self.notes.get("address") or DEFAULT_ADDRESS
-        return address.strip().rstrip("/")
+        address = (
+            self._served_at or os.environ.get("HOLODICE_URL") or self.notes.get("address") or DEFAULT_ADDRESS
+        )
+        return str(address).strip().rstrip("/")
 
     @address.setter
     def address(self, address: str) -> None:
         self.notes.put("address", address)
+        self._served_at = address
 
     def _home(self, row: Any) -> Home:
         return Home(self._db, self._watcher, row.id, row.name)

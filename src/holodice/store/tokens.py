@@ -2,9 +2,11 @@
 
 import hashlib
 import secrets
-from typing import Literal, NamedTuple
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+from typing import Any, Literal, NamedTuple
 
-from sqlalchemy import ColumnElement, Connection, bindparam, delete, insert, select
+from sqlalchemy import ColumnElement, Connection, Row, bindparam, delete, insert, select
 
 from holodice.engine.seats import Seat
 from holodice.store.database import Database
@@ -12,13 +14,24 @@ from holodice.store.schema import owners, seats, tables, tokens
 
 MOST_TOKENS = 200  # For each seat, each table's invitation, and the host. The oldest makes way.
 
-_BEARER = (
-    select(tables.c.name.label("table"), seats.c.key, seats.c.role, seats.c.name, owners.c.character)
+_PASSES = (
+    select(
+        tokens.c.hash,
+        tables.c.name.label("table"),
+        seats.c.key,
+        seats.c.role,
+        seats.c.name,
+        owners.c.character,
+    )
     .select_from(tokens)
     .outerjoin(tables, tables.c.id == tokens.c.table_id)
     .outerjoin(seats, seats.c.key == tokens.c.seat)
     .outerjoin(owners, owners.c.seat == tokens.c.seat)
-    .where(tokens.c.hash == bindparam("hash"), tables.c.deleted_at.is_(None))
+    .where(tables.c.deleted_at.is_(None))
+)
+_BEARER = _PASSES.where(tokens.c.hash == bindparam("hash"))
+_BEARERS = _PASSES.where(
+    tokens.c.table_id == bindparam("table"), tokens.c.hash.in_(bindparam("hashes", expanding=True))
 )
 
 
@@ -45,12 +58,25 @@ def withdraw(sql: Connection, table: int | None = None, seat: str | None = None)
 
 def admit(db: Database, token: str) -> Pass | None:
     rows = db.rows(_BEARER, hash=_hash(token))
-    if not rows:
-        return None
-    table, key, role, name, _ = rows[0]
-    if key is None:
-        return Pass("invite", table, None) if table else Pass("host", "", None)
-    return Pass("seat", table, Seat(role, name, frozenset(r.character for r in rows if r.character), key))
+    return _pass(rows) if rows else None
+
+
+def admit_all(db: Database, table: int, shown: Iterable[str]) -> dict[str, Pass]:
+    """The same for all of one table's viewers, in one query. A token that fails is left out."""
+    by_hash = {_hash(token): token for token in shown}
+    found = defaultdict(list)
+    for row in db.rows(_BEARERS, table=table, hashes=list(by_hash)):
+        found[by_hash[row.hash]].append(row)
+    return {token: _pass(rows) for token, rows in found.items()}
+
+
+def _pass(rows: Sequence[Row[Any]]) -> Pass:
+    """One token's rows: there is one for each character of its seat."""
+    first = rows[0]
+    if first.key is None:
+        return Pass("invite", first.table, None) if first.table else Pass("host", "", None)
+    characters = frozenset(row.character for row in rows if row.character)
+    return Pass("seat", first.table, Seat(first.role, first.name, characters, first.key))
 
 
 def _held(table: int | None, seat: str | None) -> ColumnElement[bool]:

@@ -68,7 +68,7 @@ class Door:
         params = connection.path_params
         if "table" in params:
             scheme, _, token = connection.headers.get("authorization", "").partition(" ")
-            token = token.strip() * (scheme.lower() == "bearer")
+            token = token.strip() if scheme.lower() == "bearer" else ""
         else:
             token = connection.cookies.get(SEAT_COOKIE, "")
         visitor = self._remembered.get(token) or await self.in_lobby(lambda: self._look_up(token))

@@ -99,7 +99,7 @@ async def _broke(request: Request, error: Exception) -> Response:
 
 def create_app(store: Store, addresses: Collection[str] = (), open_to_all: bool = False) -> Starlette:
     """`addresses` are public URLs that lead here. If open to all, anyone may make a table."""
-    rooms = Rooms(store)
+    rooms = Rooms()
 
     @asynccontextmanager
     async def lifespan(app: Starlette) -> AsyncIterator[None]:

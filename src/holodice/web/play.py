@@ -71,9 +71,9 @@ def preview(call: Call) -> dict[str, Any]:
     if order.words and 1.0 in chances.values():
         chances = {}  # The words already say so.
     # The full command is worth showing only where it differs from what was typed.
-    full = seen.command * (seen.command.lower() != order.line.strip().lower())
+    full = "" if seen.command.lower() == order.line.strip().lower() else seen.command
     return {
-        "html": draw("story.foresight", seen.refusal, full, seen.result * order.words, chances),
+        "html": draw("story.foresight", seen.refusal, full, seen.result if order.words else "", chances),
         "refused": bool(seen.refusal),
         "completions": call.table.complete(order.command, call.seat) if order.complete else [],
     }

@@ -17,7 +17,7 @@ from starlette.concurrency import run_in_threadpool
 from holodice.engine.journal import Moment
 from holodice.engine.seats import Seat
 from holodice.refusal import Refused
-from holodice.store import NoSuchTable, Store, StoredTable, Unavailable
+from holodice.store import NoSuchTable, StoredTable, Unavailable
 from holodice.table import post as as_post
 from holodice.web import limits
 from holodice.web.drawing import draw
@@ -72,10 +72,8 @@ class Viewer:
             self._sent.update(regions)
             last = self._last_post
             update.reset = last is None or bool(posts and posts[0][0] > last + 1)
-            if (
-                new := [html for number, html in posts if update.reset or number > (last or 0)]
-            ) or update.reset:
-                update.posts = new
+            new = [html for number, html in posts if update.reset or number > (last or 0)]
+            update.posts = new if new or update.reset else None
             self._last_post = posts[-1][0] if posts else 0
         update.regions |= self.extras
         self.extras, self.renamed = {}, False
@@ -83,8 +81,8 @@ class Viewer:
 
 
 class Room:
-    def __init__(self, store: Store, table: StoredTable) -> None:
-        self.store, self.table = store, table
+    def __init__(self, table: StoredTable) -> None:
+        self.table = table
         self.viewers: set[Viewer] = set()
         self.changed = False
         self.wake = asyncio.Event()
@@ -118,12 +116,12 @@ class Room:
     def _draw(self, viewers: list[Viewer]) -> None:
         screens = Screens(self.table)
         # Links are checked after the moment is taken, so nothing that follows a revocation is shown.
-        passes = {token: self.store.admit(token) for token in {viewer.token for viewer in viewers}}
+        seats = self.table.seats.admit(viewer.token for viewer in viewers)
         logs: dict[bool, tuple[tuple[int, str], ...]] = {}
         renames = {gm: _renames(self._before, screens.now, gm) for gm in (True, False)}
         self._before = screens.now
         for viewer in viewers:
-            seat = admitted.seat if (admitted := passes[viewer.token]) else None
+            seat = seats.get(viewer.token)
             if not seat or seat.role != viewer.seat.role:
                 viewer.closing = SEAT_CHANGED if seat else SEAT_GONE
                 continue
@@ -169,8 +167,7 @@ def _renames(before: Moment | None, now: Moment, gm: bool) -> dict[str, str]:
 
 
 class Rooms:
-    def __init__(self, store: Store) -> None:
-        self.store = store
+    def __init__(self) -> None:
         self._rooms: dict[int, Room] = {}
         self._sockets = 0
 
@@ -189,7 +186,7 @@ class Rooms:
         if crowded or self._sockets >= limits.MOST_SOCKETS:
             raise limits.TooMuch("Too many screens are connected; this one will keep trying.")
         if table.id not in self._rooms:
-            self._rooms[table.id] = Room(self.store, table)
+            self._rooms[table.id] = Room(table)
         room = self._rooms[table.id]
         room.viewers.add(viewer)
         self._sockets += 1

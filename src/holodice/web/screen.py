@@ -85,7 +85,7 @@ class Screens:
                 return draw(
                     "board.moves", view.characters[view.turn], view.actions[view.turn], "Up now", True
                 )
-            return draw("board.idle", "Pick a character to act for them." * bool(view.characters))
+            return draw("board.idle", "Pick a character to act for them." if view.characters else "")
         if eye.seat.role == "spectator":
             return ""
         if not view.actions:

@@ -50,7 +50,7 @@ async def live(socket: WebSocket) -> None:
 async def _close(socket: WebSocket, refusal: Refused) -> None:
     code = {Stranger: SEAT_GONE, TooMuch: TOO_MANY}.get(type(refusal), TRY_AGAIN)
     with suppress(WebSocketDisconnect, RuntimeError):
-        await socket.close(code, str(refusal) * (code == TOO_MANY))
+        await socket.close(code, str(refusal) if code == TOO_MANY else "")
 
 
 async def _listen(socket: WebSocket, room: Room, viewer: Viewer, forecasts: Forecasts) -> None:

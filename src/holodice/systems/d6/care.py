@@ -115,7 +115,7 @@ class Bacta(Command):
         if not play.controls(by or sheet):
             raise Refused("Only the operator's player or the GM can run the tank; ask one of them.")
         if play.state.round and not play.gm:
-            raise Refused("Only the GM can start a tank during a fight; use stabilize or aid, or ask them.")
+            raise Refused("A tank in mid-fight needs the GM; use stabilize or aid, or ask them.")
         refuse(past_care(sheet))
         if sheet.care == "bacta":
             raise Refused(f"{sheet.name} is already in a tank; let the time pass with wait.")

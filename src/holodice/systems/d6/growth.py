@@ -100,6 +100,6 @@ class Close(Command):
             raise Refused("A fight is on; finish it with end, then close the adventure.")
         play.state.adventures += 1
         title = read_text(self.title, "a title", 200) or f"Adventure {play.state.adventures}"
-        play.say(f"{title} is over", tone="heading")
+        play.say(f"The end of {title}", tone="heading")
         if self.points:
             Award(ALL, self.points, title).run(play)
