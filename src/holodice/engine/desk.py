@@ -70,12 +70,13 @@ def preparation(eye: Eye[Any]) -> Page:
     sections = [
         Section("Add to the table", offers=recruits),
         Section("Encounters", encounters, "" if encounters else _NO_ENCOUNTERS, tidy),
-        Section("Library", library, "" if library else "Open an NPC and keep it, to add copies later."),
+        Section("Library", library, "" if library else _NO_LIBRARY),
         Section("Stock foes", stock),
     ]
     return Page("Cast", sections, searchable=True)
 
 
+_NO_LIBRARY = "On an NPC's sheet, press Notes and then Keep in library. You can add copies from here."
 _NO_ENCOUNTERS = (
     "Add NPCs, hidden if players are watching, and save them as an encounter. One click deploys it."
 )

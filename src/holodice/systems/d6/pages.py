@@ -110,7 +110,7 @@ def _stepper(eye: D6Eye, sheet: Sheet, name: str) -> Row:
         return made
 
     down = (now % step if is_attribute else (now - low) % step) or step
-    row.steps = True
+    row.steps, row.faint = True, False  # A row that folded away would slide another under the finger.
     row.less = stepping("Lower", -down) if now - down >= low else None
     row.more = stepping("Raise", step) if now + step <= high and spare >= step else None
     return row
@@ -137,7 +137,10 @@ def _builder(eye: D6Eye, sheet: Sheet) -> Page:
     ]
     for row in starts:
         row.faint = bool(sheet.skills)
-    page = Page("Build", [Section("Start from a template", starts), *sections], searchable=True)
+    sections[0].text = "Each D is a die that you roll. To raise one with no dice left, lower another."
+    sections[1].text = "A skill rolls its attribute's dice, and whatever you add here."
+    how = "" if sheet.skills else "One tap makes a whole character that you can change. Or begin below."
+    page = Page("Build", [Section("Start from a template", starts, how), *sections], searchable=True)
     for budget in creation.BUDGETS:
         pips = creation.left(eye, sheet, budget)
         text = f"{budget.capitalize()}: {amount(abs(pips))} {'over' if pips < 0 else 'left'}"
@@ -236,6 +239,10 @@ def _shop(eye: D6Eye, sheet: Sheet) -> Page:
     return Page("Shop", [Section(shelf, rows) for shelf, rows in shelves.items()], banner, searchable=True)
 
 
+def _price(credits: int | None) -> str:
+    return "not sold" if credits is None else f"{credits} cr"
+
+
 def _wares(eye: D6Eye, sheet: Sheet, ware: Ware) -> list[Row]:
     rows = []
     for grade in ware.prices:
@@ -243,7 +250,7 @@ def _wares(eye: D6Eye, sheet: Sheet, ware: Ware) -> list[Row]:
         graded = {"damage": signed(grade)} if len(ware.prices) > 1 else {}
         owned = sum(other.count for other in sheet.gear if (other.name, other.damage) == (item.name, grade))
         hint = ". ".join(filter(None, [item.effect(), f"You have {owned}" * bool(owned)]))
-        row = Row(" ".join([item.name, *graded.values()]), "not sold" if price is None else str(price), hint)
+        row = Row(" ".join([item.name, *graded.values()]), _price(price), hint)
         if price is not None and price <= sheet.credits and not shop.shut(eye, sheet):
             row.offers.append(offer(eye, "Buy", shop.Buy, sheet, item.name, with_=graded))
         rows.append(row)

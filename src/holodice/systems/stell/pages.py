@@ -65,7 +65,9 @@ def _traits(eye: StellEye, sheet: Sheet) -> Section:
     if (kinds := traits.open_kinds(sheet)) and eye.controls(sheet) and building.may_add(eye, sheet):
         section.text = "Choose up to three, at most two of a kind. A trait cannot be used two turns running."
         choices = [Choice(k, f"{k.capitalize()} {traits.BONUS[k]:+}", traits.EFFECTS[k]) for k in kinds]
-        ask = [field(Trait, "trait", "Name"), field(Trait, "kind", choices=choices), field(Trait, "field")]
+        name = field(Trait, "trait", "Name")
+        name.hint = "Your own words, such as Duelist, Bad knee or Battle trance."
+        ask = [name, field(Trait, "kind", choices=choices), field(Trait, "field", "Field of expertise")]
         section.offers.append(offer(eye, "Add a trait", Trait, sheet, ask=ask, style="primary"))
     return section
 

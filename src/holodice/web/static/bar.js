@@ -69,7 +69,8 @@ export function commandBar(showHelp) {
   });
 
   input.addEventListener("keydown", async (event) => {
-    if (event.key === "Tab" && input.value) {
+    const exhausted = completed === input.value && !completions.length; // Then Tab leaves, as it does anywhere.
+    if (event.key === "Tab" && input.value && !exhausted) {
       event.preventDefault();
       soon(input, 0, () => {});
       if (completed === null) await look();

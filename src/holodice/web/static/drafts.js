@@ -28,11 +28,21 @@ function restore(form) {
   }
 }
 
+// A field keeps what is being typed, but must still learn what is saved. With nothing unsaved, it follows an undo.
+function follow(control, saved) {
+  if (saved === control.defaultValue) return;
+  if (control.form.dataset.saves && control.value.trim() === control.defaultValue) forget(control.form, control.name);
+  else control.defaultValue = saved;
+}
+
 export function redraw(region, html) {
   Idiomorph.morph(region, html, {
     morphStyle: "innerHTML",
     callbacks: {
-      beforeNodeMorphed: (node, next) => !(node.matches?.("[data-keep], [data-search]") && node.id === next.id),
+      beforeNodeMorphed: (node, next) => {
+        if (isTyping(node) && node.id === next.id) follow(node, next.defaultValue);
+        return !(node.matches?.("[data-keep], [data-search]") && node.id === next.id);
+      },
       beforeAttributeUpdated: (name, node) => name !== "open" && name !== "aria-busy" && !(name === "value" && isTyping(node)),
     },
   });

@@ -32,7 +32,10 @@ async function foresee(form) {
   if (!form.checkValidity()) return output.replaceChildren();
   const asked = JSON.stringify(order(form));
   const reply = await post("preview", { ...order(form), words: form.dataset.shows === "result" });
-  if (asked === JSON.stringify(order(form))) output.innerHTML = reply.html ?? "";
+  if (asked !== JSON.stringify(order(form))) return;
+  const pushes = !output.innerHTML && form.closest("details.offer")?.firstElementChild === document.activeElement;
+  output.innerHTML = reply.html ?? "";
+  if (pushes) form.querySelector(".go").scrollIntoView({ block: "nearest" }); // The odds came after the form unfolded.
 }
 
 export function refresh(root) {
@@ -42,9 +45,15 @@ export function refresh(root) {
   }
 }
 
+// The keyboard's place goes back to the button that opened the form.
+export function fold(details) {
+  if (details.contains(document.activeElement)) details.firstElementChild.focus({ preventScroll: true });
+  details.open = false;
+}
+
 export async function take(form) {
   const stamp = form.dataset.stamp === undefined ? null : Number(form.dataset.stamp);
-  const fold = form.closest("details.offer");
+  const unfolded = form.closest("details.offer");
   // Without a stamp, as on a stepper, every tap counts.
   form.ariaBusy = stamp !== null || form.matches(".full") ? "true" : null;
   const reply = await command({ ...order(form), stamp });
@@ -53,7 +62,7 @@ export async function take(form) {
   if (!reply.error) {
     forget(form);
     applyNeeds(form);
-    if (fold) fold.open = false;
+    if (unfolded) fold(unfolded);
   }
   return reply;
 }

@@ -11,6 +11,7 @@ export function addPosts(html, reset) {
     posts.insertAdjacentHTML("beforeend", each);
     const post = posts.lastElementChild;
     post.classList.add("fresh");
+    setTimeout(() => post.classList.remove("fresh"), 2000);
     document.getElementById(`post-${post.dataset.reverses}`)?.classList.toggle("undone");
   }
   while (posts.children.length > MOST_POSTS && story.scrollTop > -50) posts.firstElementChild.remove();
@@ -23,6 +24,12 @@ earlier.addEventListener("click", async () => {
   toast(reply.error ?? "");
   if (before === firstNumber()) posts.insertAdjacentHTML("afterbegin", reply.html ?? "");
   earlier.hidden = firstNumber() <= 1;
+});
+
+// On a narrow screen a tap opens or shuts the story. On any, bookkeeping can be unfolded.
+story.addEventListener("click", ({ target }) => {
+  const toggle = target.closest("button") ?? (getSelection().isCollapsed && document.getElementById("whole-story"));
+  if (toggle?.ariaPressed) toggle.ariaPressed = String(toggle.ariaPressed === "false");
 });
 
 // A page on plain HTTP has no navigator.clipboard, but the older command works everywhere.

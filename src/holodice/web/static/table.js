@@ -2,7 +2,7 @@
 import { commandBar } from "./bar.js";
 import { forget, redraw } from "./drafts.js";
 import { connect } from "./live.js";
-import { refresh, take } from "./offers.js";
+import { fold, refresh, take } from "./offers.js";
 import { post, seats, submit, toast } from "./server.js";
 import { addPosts } from "./story.js";
 
@@ -10,14 +10,15 @@ const byId = (id) => document.getElementById(id);
 const drawer = byId("drawer");
 const { table, seat, role } = byId("top").dataset;
 const title = document.title;
-const look = { focus: "", panel: "", name: "", tab: "" };
-let opener, onceOpen, turn, cued = false;
+const look = { focus: "", panel: "", name: "", tab: "", ...history.state };
+let opener, onceOpen, turn, cued = false, retreating = false;
 
 const send = connect({ opened: () => send({ look }), received, gone: () => seats.keep(location.pathname, null) });
 seats.keep(location.pathname, { table, name: seat, role });
 
 function lookAt(change) {
   send({ look: Object.assign(look, change) });
+  markHistory();
 }
 
 function open(panel, name = "", tab = "") {
@@ -31,8 +32,25 @@ function close() {
   opener?.focus({ preventScroll: true });
 }
 
+// An open panel is one step of history: Back closes it, and a reload finds it again.
+function markHistory() {
+  const { panel, name, tab } = look;
+  if (retreating) return;
+  if (panel) history[history.state ? "replaceState" : "pushState"]({ panel, name, tab }, "");
+  else if ((retreating = Boolean(history.state))) history.back();
+}
+
+addEventListener("popstate", ({ state }) => {
+  const ours = retreating;
+  retreating = false;
+  if (ours) markHistory();
+  else if (state) lookAt(state);
+  else close();
+});
+
 function received({ regions = {}, posts, reset, look: renamed }) {
   Object.assign(look, renamed);
+  if (renamed) markHistory();
   for (const [id, html] of Object.entries(regions)) {
     const region = byId(id);
     if (!region || (region === drawer && look.panel === "" && html)) continue;
@@ -100,7 +118,7 @@ addEventListener("submit", async (event) => {
   const form = event.target;
   if (form.ariaBusy || form.dataset.saves) return;
   if ("forecast" in form.dataset) return askForecast(form, event.submitter);
-  const closes = form.closest("[data-closes]") && !matchMedia("(min-width: 60rem)").matches;
+  const closes = form.closest("[data-closes]") && !matchMedia("(min-width: 75rem)").matches;
   const reply = await (form.dataset.command ? take(form) : sendForm(form, event.submitter));
   if (reply?.joined) open("sheet", reply.joined);
   else if (closes && !reply.error) close();
@@ -108,7 +126,7 @@ addEventListener("submit", async (event) => {
 
 addEventListener("click", ({ target }) => {
   const { dataset } = target.closest("[data-look], [data-focus], [data-close]") ?? {};
-  if (!target.closest("#tools details, #bar")) document.querySelectorAll("#tools details.offer[open]").forEach((fold) => (fold.open = false));
+  if (!target.closest("#tools details, #bar")) document.querySelectorAll("#tools details.offer[open]").forEach(fold);
   if (!dataset) return;
   if ("close" in dataset) close();
   else if ("look" in dataset) open(dataset.panel, dataset.name, dataset.tab);
@@ -124,7 +142,13 @@ addEventListener("input", ({ target }) => {
   else if (target.form && "instant" in target.form.dataset) target.form.requestSubmit();
   else if (target.form?.dataset.into) byId(target.form.dataset.into).replaceChildren(); // Its preview is out of date.
 });
-addEventListener("keydown", (event) => event.key === "Escape" && !drawer.hidden && close());
+addEventListener("keydown", ({ key, target, ctrlKey, metaKey }) => {
+  if (key === "Enter" && (ctrlKey || metaKey) && target.matches("input, textarea")) target.form?.requestSubmit();
+  if (key !== "Escape") return;
+  const unfolded = target.closest("details.offer[open]");
+  if (unfolded) fold(unfolded);
+  else if (!drawer.hidden) close();
+});
 
 if (byId("bar")) {
   commandBar((topic) => {
