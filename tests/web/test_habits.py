@@ -62,7 +62,8 @@ def test_a_roll_made_from_a_sheet_is_not_hidden_by_it(site, visit, width):
     button(page, "Roll Dodge").click()
     expect(page.locator("#drawer")).to_be_visible(visible=width == 1366)
     expect(page.locator("#rolls .total")).to_be_visible()
-    assert page.locator("#rolls .roll").evaluate(UNCOVERED)
+    for result in (page.locator("#rolls .roll"), page.locator("#posts .post").last):
+        assert result.evaluate(UNCOVERED)
 
 
 def test_a_phone_shows_the_odds_with_the_button_and_explains_a_tag(site, visit):
