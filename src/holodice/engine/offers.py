@@ -51,7 +51,9 @@ def field(
     if not choices and isinstance(param.arg.choices, tuple):
         choices = param.arg.choices
     listed = [choice if isinstance(choice, Choice) else Choice(choice) for choice in choices]
-    made = Field(name, label or name.capitalize(), "text", listed, str(default), hint=param.arg.help)
+    # A few words of help would only repeat the label.
+    hint = param.arg.help if len(param.arg.help.split()) > 5 else ""
+    made = Field(name, label or name.capitalize(), "text", listed, str(default), hint=hint)
     made.extra, made.required, made.needs = extra, required or param.required, list(needs)
     if listed and not param.arg.free:
         made.type = "many" if param.many and not made.required else "choice"

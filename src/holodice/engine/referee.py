@@ -17,6 +17,7 @@ from holodice.engine.preview import checked_first
 from holodice.engine.seats import Eye, Seat
 from holodice.engine.state import Roll
 from holodice.engine.story import Line
+from holodice.engine.turns import skip_the_fallen
 from holodice.refusal import Refused
 
 MOST_OPEN_ROLLS = 2000
@@ -51,6 +52,7 @@ def step(
         raise Refused(f"A table holds {MOST_OPEN_ROLLS:,} open rolls; the GM must accept some first.")
     play.dice = dice
     play.settle()
+    skip_the_fallen(play)
     touched = _tell_open_rolls(play, now.state)
     plain = flatten(play.state)
     entry.changes = changes.between(now.plain, plain)

@@ -6,14 +6,15 @@ import msgspec
 
 from holodice.engine import talk
 from holodice.engine.accepting import ALL, Accept
-from holodice.engine.cast import Join
+from holodice.engine.cast import Join, Reveal
 from holodice.engine.offers import field, offer
 from holodice.engine.rounds import End, Next, Round, Start
 from holodice.engine.seats import Eye
 from holodice.engine.state import Roll
 from holodice.engine.talk import Narrate, Say
 from holodice.engine.turns import names_in_order, turn_in_sight, turns_remain
-from holodice.engine.views import Card, Offer, RollView, Scene
+from holodice.engine.views import Card, Offer, RollView, Scene, Style
+from holodice.engine.words import listed
 
 
 def card(eye: Eye[Any], character: Any) -> Card:
@@ -25,7 +26,10 @@ def card(eye: Eye[Any], character: Any) -> Card:
 def actions(eye: Eye[Any], character: Any) -> list[Offer]:
     """For a character that this seat controls."""
     post = offer(eye, "Post", Say, character, ask=[field(Say, "text", "In character")])
-    return [*eye.system.actions(eye, character), post]
+    offers = [*eye.system.actions(eye, character), post]
+    if character.hidden:
+        offers.insert(0, offer(eye, "Reveal", Reveal, character, hint=Reveal.help()))
+    return offers
 
 
 def _cards(eye: Eye[Any], rolls: list[Roll], views: list[RollView]) -> dict[str, Card]:
@@ -59,7 +63,7 @@ def scene(eye: Eye[Any], alike: Scene | None = None) -> Scene:
         rolls=rolls,
         waiting=list(dict.fromkeys(name for roll in rolls for name in roll.waiting)),
         last=state.last if eye.gm else state.last_seen,
-        prompts=alike.prompts if alike else system.prompts(eye),
+        prompts=alike.prompts if alike else _prompts(eye),
         clock=system.clock(state),
         offers=_gm_offers(eye) if eye.gm else _player_offers(eye, turn),
         actions={c.name: actions(eye, c) for c in acting},
@@ -75,6 +79,26 @@ def view(eye: Eye[Any]) -> dict[str, Any]:
         if eye.gm:
             made["characters"][character.name]["notes"] = character.notes
     return made
+
+
+def _decided(eye: Eye[Any]) -> str:
+    """For the GM, once one side has nobody left."""
+    if not eye.gm or not eye.state.round or eye.state.rolls:
+        return ""
+    players = [c for c in eye.cast() if c.is_player]
+    npcs = [c for c in eye.cast() if not c.is_player]
+    if players and all(c.down for c in players):
+        return "No player is standing. End the fight when the story is ready."
+    if not any(c.down for c in npcs) or any(not (c.down or c.hidden) for c in npcs):
+        return ""
+    if hidden := [c.name for c in npcs if not c.down]:
+        return f"Every foe in sight is down. Reveal {listed(hidden)}, or end the fight."
+    return "Every foe is down. End the fight, or bring in more."
+
+
+def _prompts(eye: Eye[Any]) -> list[str]:
+    decided = _decided(eye)
+    return [decided] if decided else eye.system.prompts(eye)
 
 
 def _player_offers(eye: Eye[Any], turn: Any) -> list[Offer]:
@@ -106,16 +130,17 @@ def _gm_offers(eye: Eye[Any]) -> list[Offer]:
     story = [field(Narrate, "text", "What happens"), field(Narrate, "secret")]
     offers += [*eye.system.offers(eye), offer(eye, "Narrate", Narrate, ask=story), _free_roll(eye)]
     if state.round and not defense_owed:
-        offers.append(offer(eye, "End fight", End))
+        offers.append(offer(eye, "End fight", End, style="primary" if _decided(eye) else ""))
     return offers
 
 
 def _ways_on(eye: Eye[Any]) -> list[Offer]:
     state = eye.state
+    style: Style = "" if _decided(eye) else "primary"
     if turns_remain(eye):
-        return [offer(eye, "Next turn", Next, style="primary"), offer(eye, "Next round", Round)]
+        return [offer(eye, "Next turn", Next, style=style), offer(eye, "Next round", Round)]
     if state.round:
-        return [offer(eye, "Next round", Round, style="primary")]
+        return [offer(eye, "Next round", Round, style=style)]
     offers = []
     if state.characters:
         offers.append(offer(eye, "Start fight", Start, style="primary"))

@@ -72,5 +72,13 @@ class Eye(Generic[S]):
     def named(self) -> dict[str, Any]:
         return {c.name: c for c in self.cast()}
 
+    def enemies(self, character: Character, last_target: int) -> list[Any]:
+        """The other side, and whoever was last attacked. Nobody aims at a hidden NPC by default."""
+        return [
+            c
+            for c in self.cast()
+            if c.id == last_target or (c.is_player != character.is_player and not c.hidden)
+        ]
+
     def own(self) -> list[Any]:
         return [c for c in self.state.characters.values() if self.controls(c)]

@@ -55,6 +55,13 @@ def give_turn(play: Play[Any], coming: list[Any]) -> None:
     play.state.turn = next((c.id for c in coming if play.system.takes_turn(play.state, c)), 0)
 
 
+def skip_the_fallen(play: Play[Any]) -> None:
+    """An NPC can be felled just as the turn comes to it."""
+    holder = play.state.characters.get(play.state.turn)
+    if holder and holder.down and not holder.is_player:
+        give_turn(play, from_turn(play))
+
+
 def pass_turn(play: Play[Any]) -> None:
     was = {eye.gm: turn_in_sight(eye) for eye in play.onlookers()}
     give_turn(play, from_turn(play)[1:])

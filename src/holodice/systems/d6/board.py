@@ -5,7 +5,7 @@ from itertools import islice
 from holodice import dice
 from holodice.engine.accepting import Accept
 from holodice.engine.offers import field, offer
-from holodice.engine.views import Offer, RollView
+from holodice.engine.views import Offer, RollView, Style
 from holodice.engine.words import counted, listed, percent
 from holodice.systems.d6 import odds, pools
 from holodice.systems.d6.checks import SUCCESS, Struggle, Trial
@@ -89,8 +89,12 @@ def _points(eye: D6Eye, roll: D6Roll, throw: Throw, sheet: Sheet) -> list[Offer]
 def _betters(now: str, chances: odds.Odds) -> str:
     """What points buy where they can change the outcome."""
     best = HIT if now == MISS else list(chances)[-1]
-    goal = _GOALS.get(best, f"to do better than {now}")
-    return f"{percent(1 - chances.get(now, 0))} {goal}"
+    if best in _GOALS:
+        return f"{percent(1 - chances.get(now, 0))} {_GOALS[best]}"
+    # A chart has several rows, so a surer step up is not all that more points buy.
+    return ", ".join(
+        f"{percent(chance)} {outcome}" for outcome, chance in reversed(chances.items()) if outcome != now
+    )
 
 
 def _breakdown(chances: odds.Odds) -> str:
@@ -154,13 +158,16 @@ def _answers(eye: D6Eye, hit: Hit, sheet: Sheet, view: RollView) -> list[Offer]:
             view.alerts.append(late)
             continue
         throw = pools.defense_pool(eye, sheet, skill)
-        chance = percent(odds.spread(throw).at_least(hit.to_block(skill)))
-        label = f"{whose}{skill} {code(throw.pips)}: {chance} to {'get clear' if skill == DODGE else 'block'}"
+        chance = odds.spread(throw).at_least(hit.to_block(skill))
+        goal = "get clear" if skill == DODGE else "block"
+        label = f"{whose}{skill} {code(throw.pips)}: {percent(chance)} to {goal}"
         hint = throw.pool()
         if eye.state.round and skill not in sheet.defenses:
             hint += ". It costs your later rolls 1D."
-        offers.append(offer(eye, label, Defend, sheet, skill, ask=ask, hint=hint, style="urgent"))
-    return [*offers, offer(eye, f"{whose}Take the hit", Defend, sheet, NONE)]
+        style: Style = "urgent" if chance else ""
+        offers.append(offer(eye, label, Defend, sheet, skill, ask=ask, hint=hint, style=style))
+    style = "" if any(defense.style for defense in offers) else "urgent"
+    return [*offers, offer(eye, f"{whose}Take the hit", Defend, sheet, NONE, style=style)]
 
 
 def _call(eye: D6Eye, trial: Trial, view: RollView) -> list[str]:

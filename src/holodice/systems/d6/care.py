@@ -87,7 +87,7 @@ class Treating(Command, kw_only=True):
 class Aid(Treating, kw_only=True):
     """First aid heals one level, or lifts a stun. It spends a medpac if there is one, and is +5 without."""
 
-    medpac: Annotated[bool, Arg("Say no to save it.")] = True
+    medpac: Annotated[bool, Arg("Use one, if carried.")] = True
 
     def run(self, play: D6Play) -> None:
         self.attempt(play, stabilizing=False, medpac=self.medpac)

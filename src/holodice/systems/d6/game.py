@@ -45,7 +45,5 @@ def living_players(eye: D6Eye) -> list[Sheet]:
 
 def foes(eye: D6Eye, sheet: Sheet) -> list[Sheet]:
     """The living enemies in sight: the standing first, and of those the last one attacked."""
-    found = [
-        c for c in eye.cast() if (c.is_player != sheet.is_player or c.id == sheet.target) and c.wound != DEAD
-    ]
-    return sorted(found, key=lambda foe: (foe.down, foe.id != sheet.target, foe.hidden))
+    living = (c for c in eye.enemies(sheet, sheet.target) if c.wound != DEAD)
+    return sorted(living, key=lambda foe: (foe.down, foe.id != sheet.target))

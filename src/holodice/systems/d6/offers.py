@@ -62,11 +62,8 @@ def _weapon(eye: D6Eye, sheet: Sheet, name: str, item: Item) -> Choice:
 def _attack(eye: D6Eye, sheet: Sheet) -> list[Offer]:
     weapons = {**sheet.kit(), UNARMED.name: UNARMED}
     enemies = foes(eye, sheet)
-    targets = enemies + [
-        c
-        for c in eye.cast()
-        if c.is_player == sheet.is_player and c.id not in (sheet.id, sheet.target) and c.wound != DEAD
-    ]
+    named = {sheet.id, *(foe.id for foe in enemies)}
+    targets = enemies + [c for c in eye.cast() if c.id not in named and c.wound != DEAD]
     choices = [
         _weapon(eye, sheet, name, item)
         for name, item in weapons.items()
@@ -224,10 +221,7 @@ def prompts(eye: D6Eye) -> list[str]:
     found = []
     if dying := [c.name for c in cast if c.dying and c.is_player]:
         found.append(f"Dying: {listed(dying)}. First aid or stabilizing stops the death rolls.")
-    npcs = [c for c in cast if not c.is_player]
-    if state.round and eye.gm and npcs and all(c.down for c in npcs):
-        found.append("Every foe is down. End the fight, or bring in more.")
-    elif state.round and not any(c.held for c in cast if eye.knows(c)):
+    if state.round and not any(c.held for c in cast if eye.knows(c)):
         slowest_first = (c for c in reversed(acting_order(eye)) if eye.sees(c) and not c.down)
         if names := [c.name for c in slowest_first if c.declared is None]:
             if len(names) > MOST_PROMPTED:

@@ -211,7 +211,7 @@ def _uses(eye: D6Eye, sheet: Sheet, name: str, item: Item) -> list[Offer]:
         return []
     count = [field(shop.Drop, "count", "How many", default=1)] * (item.count > 1)
     offers = []
-    if item.is_armor:
+    if item.is_armor and not shop.shut(eye, sheet):
         offers.append(
             offer(eye, *(("Take off", shop.Stow) if item.worn else ("Wear", shop.Wear)), sheet, name)
         )

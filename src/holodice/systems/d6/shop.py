@@ -235,6 +235,8 @@ class Wear(Holding, kw_only=True):
             raise Refused(
                 f"The {self.item} is not armor, so wearing it changes nothing; choose some that is."
             )
+        if shut(play, self.name):
+            raise Refused("Changing armor in a fight takes the GM's leave; ask them, or wait until it ends.")
         self.held.worn = self.worn
         play.note(f"{self.name.name} {'puts on' if self.worn else 'takes off'} the {self.item}.", self.name)
 

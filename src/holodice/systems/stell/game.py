@@ -51,5 +51,5 @@ StellPlay = Play[Game]
 
 def foes(eye: StellEye, sheet: Sheet) -> list[Sheet]:
     """The standing enemies in sight, the last one attacked first."""
-    found = [c for c in eye.cast() if (c.is_player != sheet.is_player or c.id == sheet.target) and not c.down]
-    return sorted(found, key=lambda foe: (foe.id != sheet.target, foe.hidden))
+    standing = (c for c in eye.enemies(sheet, sheet.target) if not c.down)
+    return sorted(standing, key=lambda foe: foe.id != sheet.target)

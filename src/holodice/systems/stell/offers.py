@@ -62,10 +62,11 @@ def _passing(eye: StellEye) -> dict[str, str]:
 
 def _attack(eye: StellEye, sheet: Sheet) -> list[Offer]:
     state, enemies = eye.state, foes(eye, sheet)
-    friends = [c for c in _friends(eye, sheet) if c.id != sheet.target]
-    if not (enemies or friends) or not (state.round or eye.gm):
+    listed = {sheet.id, *(foe.id for foe in enemies)}
+    others = [c for c in eye.cast() if c.id not in listed and not c.down]
+    if not (enemies or others) or not (state.round or eye.gm):
         return []
-    targets = _targets(eye, enemies) + _targets(eye, friends, extra=bool(enemies))
+    targets = _targets(eye, enemies) + _targets(eye, others, extra=bool(enemies))
     ask = [field(Attack, "target", choices=targets), *roll_fields(eye, sheet, Attack)]
     ask.append(field(Attack, "against", "Defender's die", extra=True))
     style: Style = "primary" if enemies and state.round and not sheet.acted else ""
@@ -126,14 +127,6 @@ def table_offers(eye: StellEye) -> list[Offer]:
 
 def prompts(eye: StellEye) -> list[str]:
     state = eye.state
-    if not eye.gm or not state.round or state.rolls:
-        return []
-    players = state.standing_players()
-    npcs = [c for c in eye.cast() if not c.is_player]
-    if npcs and all(c.down for c in npcs):
-        return ["Every foe is out. End the fight, or bring in more."]
-    if not players:
-        return ["No player is standing. End the fight, and the fallen come round with 1 hp."]
-    if state.mob() and _mob_is_due(state):
+    if eye.gm and state.round and not state.rolls and state.mob() and _mob_is_due(state):
         return ["Every player has acted. The mob has yet to fire."]
     return []
