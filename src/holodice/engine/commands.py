@@ -89,6 +89,7 @@ class Command(Struct):
     gm: ClassVar[bool] = False
     topic: ClassVar[str] = "Table"
     shows: ClassVar[str] = ""  # See Offer.
+    stamped: ClassVar[bool] = True  # False if nothing that happens can make its button stale.
     watches: ClassVar[str] = TABLE  # What its button goes stale with, if it names no character.
 
     def run(self, play: "Play[Any]") -> None:

@@ -28,7 +28,7 @@ def offer(
     # Until the user has said who it is about, there is no knowing whose stamp applies.
     unknown = not args and any(f.name in params and params[f.name].kind == "character" for f in fields)
     key = stamp_key(subject_of(command, args), eye.gm)
-    stamp = None if eye.stamps is None or unknown else eye.stamps.get(key, 0)
+    stamp = eye.stamps.get(key, 0) if eye.stamps is not None and command.stamped and not unknown else None
     return Offer(label, line, fields, hint, style, command.shows, stamp)
 
 

@@ -25,6 +25,7 @@ class Roll(Command):
 
     topic = "Rolls"
     shows = "odds"
+    stamped = False
 
     dice: Annotated[str, Arg("The dice, then a label.", rest=True)]
     secret: Annotated[bool, Arg("Only the GM sees it.", gm=True)] = False
@@ -45,6 +46,7 @@ class Say(Command):
     """Post in character: an attempt, or how it turned out."""
 
     topic = "Story"
+    stamped = False
 
     name: Own
     text: Annotated[str, Arg("What they say or do.", rest=True)]
@@ -58,6 +60,7 @@ class Narrate(Command):
 
     gm = True
     topic = "Story"
+    stamped = False
 
     text: Annotated[str, Arg("What happens.", rest=True)]
     secret: Annotated[bool, Arg("A note in the log that only the GM sees.")] = False

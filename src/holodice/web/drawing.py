@@ -103,3 +103,6 @@ def draw(part: str, *args: Any) -> str:
 
 def page(template: str, status: int = 200, **values: Any) -> HTMLResponse:
     return HTMLResponse(_templates.get_template(template).render(values), status)
+
+
+_templates.globals["draw"] = draw

@@ -35,6 +35,8 @@ export function connect({ opened, received, gone }) {
     clearTimeout(retry);
     delete document.body.dataset.live;
     if (event?.code === SEAT_GONE) gone();
+    // Deleting the table closes this socket too, and a reload would cut across the way to the start.
+    if (event?.code === SEAT_GONE && document.querySelector("#delete-table[aria-busy]")) return;
     if (event?.code === SEAT_GONE || event?.code === SEAT_CHANGED) return location.reload();
     notice.textContent = event?.code === TOO_MANY ? event.reason : "Connection lost. Trying again; nothing is lost.";
     retry = setTimeout(open, Math.min(250 * 2 ** failures++, 4000) * (1 + Math.random() / 2));

@@ -38,3 +38,6 @@ if (byId("door")) {
   openDoor();
 }
 if (byId("remembered")) byId("remembered").hidden = !listSeats(byId("remembered").querySelector("ul"), () => true);
+
+// Back can bring this page out of the browser's cache, with a form still marked as busy.
+addEventListener("pageshow", (event) => event.persisted && location.reload());

@@ -41,7 +41,7 @@ export async function submit(form, submitter) {
   const reply = file
     ? await post(`${form.dataset.post}?${new URLSearchParams({ ...query, filename: file.name, pasted: file.name ? "" : "yes" })}`, file.name ? file : new Blob([text]))
     : await post(form.dataset.post, values);
-  form.ariaBusy = null;
+  if (!reply.go) form.ariaBusy = null;
   toast(reply.error ?? reply.done ?? "", !reply.error);
   if (reply.go) location.assign(reply.go);
   return reply;
