@@ -27,7 +27,10 @@ def sheet(eye: Eye[Any], character: Any) -> SheetView:
 def printed(eye: Eye[Any], character: Any) -> list[Section]:
     if not eye.knows(character):
         raise Refused(f"Only the GM knows {character.name}'s numbers; ask them.")
-    return eye.system.printed(character) + [Section("About", text=character.about)] * bool(character.about)
+    sections = eye.system.printed(character)
+    if character.about:
+        sections.append(Section("About", text=character.about))
+    return sections
 
 
 def _manage(eye: Eye[Any], character: Any) -> Page:
@@ -53,7 +56,7 @@ def preparation(eye: Eye[Any]) -> Page:
     """For the GM alone."""
     state = eye.state
     npcs = [c for c in eye.cast() if not c.is_player]
-    tidy = [offer(eye, "Sweep away the fallen", Sweep)] * any(npc.down for npc in npcs)
+    tidy = [offer(eye, "Sweep away the fallen", Sweep)] if any(npc.down for npc in npcs) else []
     if npcs:
         ask = [
             field(Prepare, "encounter", "Name"),

@@ -78,6 +78,8 @@ def _points(eye: D6Eye, roll: D6Roll, throw: Throw, sheet: Sheet) -> list[Offer]
     for points in islice(useful, MOST_RAISE_OFFERS if raising else MOST_POINT_OFFERS):
         chances = odds.with_points(roll, throw, points)
         buys = _raises(eye, roll, throw, points) if raising else _betters(now, chances)
+        if not buys:
+            break
         label = f"{counted(points, 'point')}: {buys}"
         offers.append(offer(eye, label, Cp, sheet, points, ask=ask, hint=_breakdown(chances)))
         certain = now not in chances and (len(chances) == 1 or now == MISS)
@@ -103,18 +105,26 @@ def _breakdown(chances: odds.Odds) -> str:
     return ", ".join(f"{outcome} {percent(chance)}" for outcome, chance in chances.items())
 
 
-def _raises(eye: D6Eye, roll: D6Roll, throw: Throw, points: int) -> str:
-    """What points buy where the total itself is somebody else's difficulty."""
-    raised = dice.pool_odds(points, throw.total)
+def _rival(eye: D6Eye, roll: D6Roll) -> tuple[str, dice.Distribution] | None:
+    """The roll that will have to meet this total, if the seat may know its dice."""
     if isinstance(roll, Struggle) and eye.knows(eye.state.characters[roll.second.who]):
-        return f"{percent((raised - odds.spread(roll.second)).at_least(1))} to win"
+        return roll.second.what, odds.spread(roll.second)
     if isinstance(roll, Hit):
         target = eye.state.characters[roll.targets[0].who]
         if eye.knows(target) and (defenses := roll.defenses(eye, target)):
             skill = defenses[0]
-            guard = odds.spread(pools.defense_pool(eye, target, skill)) - ANSWERS[roll.reach][skill]
-            return f"{percent((raised - guard).at_least(1))} to beat {skill}"
-    return f"raise it to {throw.total + points}-{throw.total + 6 * points}"
+            return skill, odds.spread(pools.defense_pool(eye, target, skill)) - ANSWERS[roll.reach][skill]
+    return None
+
+
+def _raises(eye: D6Eye, roll: D6Roll, throw: Throw, points: int) -> str:
+    """What points buy where the total itself is somebody else's difficulty. Nothing, if it cannot be met."""
+    if not (rival := _rival(eye, roll)):
+        return f"raise it to {throw.total + points}-{throw.total + 6 * points}"
+    skill, totals = rival
+    if not totals.at_least(throw.total + points - 1):
+        return ""
+    return f"{percent((dice.pool_odds(points, throw.total) - totals).at_least(1))} to beat {skill}"
 
 
 def _unthrown(eye: D6Eye, roll: D6Roll, throw: Throw, sheet: Sheet, view: RollView) -> str:

@@ -56,7 +56,7 @@ def _options(eye: StellEye, roll: StellRoll, side: Side, view: RollView) -> None
     steps = roll.fate_steps(sheet, side)
     if steps and sheet.id not in roll.waived:
         points, outcome = steps[0]
-        view.alerts.append(f"{counted(points, 'fate point')} of {sheet.name}'s would make it {outcome}.")
+        view.alerts.append(f"{counted(points, 'fate point')} of {sheet.name}'s would change it to {outcome}.")
     if live:
         for points, outcome in steps:
             label = f"{whose}Spend {points} fate: {outcome}"

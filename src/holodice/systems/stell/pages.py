@@ -30,7 +30,7 @@ def pages(eye: StellEye, sheet: Sheet) -> list[Page]:
 def printed(sheet: Sheet) -> list[Section]:
     own = [Row(t.name, f"{traits.BONUS[t.kind]:+}", traits.EFFECTS[t.kind]) for t in sheet.traits]
     skills = [Row(name) for name in (*sheet.conventional_skills(), *sheet.abilities)]
-    sections = [Section("Traits", own), Section("Skills and abilities", skills * sheet.is_player)]
+    sections = [Section("Traits", own), Section("Skills and abilities", skills if sheet.is_player else [])]
     sections.append(Section("Gear", [Row(item) for item in sheet.gear]))
     for title, bands in (
         ("Minions and checks", MINIONS),
@@ -45,7 +45,9 @@ def printed(sheet: Sheet) -> list[Section]:
 def _numbers(eye: StellEye, sheet: Sheet) -> Section:
     keys = [key for key in _NUMBERS if key not in (("mod",) if sheet.is_player else ("fate", "streak"))]
     ask = [Field(key, _NUMBERS[key], "number", default=building.read(sheet, key)) for key in keys]
-    offers = [offer(eye, "Award a fate point", Award, sheet)] * (sheet.is_player and sheet.fate < MOST_FATE)
+    offers = []
+    if sheet.is_player and sheet.fate < MOST_FATE:
+        offers.append(offer(eye, "Award a fate point", Award, sheet))
     return Section("Corrections", offers=offers, form=offer(eye, "Save", Set, sheet, ask=ask))
 
 
@@ -105,7 +107,8 @@ def _abilities(eye: StellEye, sheet: Sheet) -> Section:
             change = offer(
                 eye, "Drop" if has else f"+ {name}", Set, sheet, with_={"abilities": ", ".join(after)}
             )
-            (next(row for row in rows if row.label == name).offers if has else section.offers).append(change)
+            place = next(row for row in rows if row.label == name) if has else section
+            place.offers.append(change)
     return section
 
 
