@@ -57,6 +57,15 @@ def candidates(text: str, known: Mapping[str, T], prefix: bool = True) -> dict[s
     return {}
 
 
+def in_full(text: str, known: Mapping[str, object]) -> str:
+    """In a hurry, `vorn` will do for Lord Vorn, if it starts no name and only one has such a word."""
+    wanted = bare(text)
+    if len(wanted) < 3 or candidates(text, known):
+        return text
+    found = [name for name in known if any(bare(word).startswith(wanted) for word in name.split())]
+    return found[0] if len(found) == 1 else text
+
+
 def closest(text: str, names: Iterable[str], cutoff: int = 70) -> str | None:
     from rapidfuzz import fuzz, process  # Only a mistake pays for this import.
 

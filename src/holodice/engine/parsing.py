@@ -6,7 +6,7 @@ from typing import Any
 from msgspec import Struct
 
 from holodice.engine.commands import Command, Param
-from holodice.engine.names import candidates, closest, find
+from holodice.engine.names import candidates, closest, find, in_full
 from holodice.engine.seats import Eye
 from holodice.engine.words import (
     LONGEST_TEXT,
@@ -55,7 +55,7 @@ def expand(eye: Eye[Any], line: str) -> str:
         return line
     numbers = [at for at, word in enumerate(words[: LONGEST_PHRASE + 1]) if at and word.text.isdecimal()]
     for at in reversed(numbers):
-        name = " ".join(word.text for word in words[:at])
+        name = in_full(" ".join(word.text for word in words[:at]), eye.named())
         if candidates(name, eye.named()):
             character = find(name, eye.named(), "character")
             check_own(eye, character)

@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 from typing import Any
 
-from holodice.engine.names import candidates, find
+from holodice.engine.names import candidates, find, in_full
 from holodice.engine.parsing import LONGEST_PHRASE
 from holodice.engine.views import compose
 from holodice.engine.words import quote
@@ -61,7 +61,7 @@ def _read_words(eye: StellEye, sheet: Sheet, words: list[str]) -> list[tuple[str
         else:
             sizes = range(min(len(words), LONGEST_PHRASE), 0, -1)
             size = next((n for n in sizes if candidates(" ".join(words[:n]), meanings)), 1)
-            meaning = find(" ".join(words[:size]), meanings, "trait or target")
+            meaning = find(in_full(" ".join(words[:size]), meanings), meanings, "trait or target")
         found.append(meaning)
         del words[:size]
     return found

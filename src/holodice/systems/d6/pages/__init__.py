@@ -2,50 +2,16 @@
 
 from holodice.engine.cast import Rename, Set
 from holodice.engine.offers import field, offer
-from holodice.engine.story import Tone as Tone
-from holodice.engine.views import Choice as Choice
 from holodice.engine.views import Field, Page, Row, Section
-from holodice.engine.views import Offer as Offer
-from holodice.engine.views import Tag as Tag
-from holodice.engine.words import counted as counted
 from holodice.systems.d6 import creation, editing
-from holodice.systems.d6 import growth as growth
-from holodice.systems.d6 import pools as pools
-from holodice.systems.d6 import shop as shop
-from holodice.systems.d6.catalog import ABOUT as ABOUT
 from holodice.systems.d6.catalog import ATTRIBUTES
-from holodice.systems.d6.catalog import DAMAGE_TYPES as DAMAGE_TYPES
-from holodice.systems.d6.catalog import SKILLS as SKILLS
-from holodice.systems.d6.catalog import UNARMED as UNARMED
-from holodice.systems.d6.catalog import WARES as WARES
-from holodice.systems.d6.catalog import Item as Item
-from holodice.systems.d6.catalog import Ware as Ware
-from holodice.systems.d6.codes import DIE as DIE
-from holodice.systems.d6.codes import amount as amount
 from holodice.systems.d6.codes import code
-from holodice.systems.d6.codes import signed as signed
-from holodice.systems.d6.combat import usable as usable
-from holodice.systems.d6.creation import TEMPLATES as TEMPLATES
-from holodice.systems.d6.creation import Limit as Limit
-from holodice.systems.d6.creation import Ready as Ready
-from holodice.systems.d6.creation import Skill as Skill
-from holodice.systems.d6.creation import Template as Template
-from holodice.systems.d6.fighting import Attack as Attack
 from holodice.systems.d6.game import D6Eye
-from holodice.systems.d6.game import foes as foes
-from holodice.systems.d6.growth import Improve as Improve
-from holodice.systems.d6.offers import ALL_SKILLS as ALL_SKILLS
-from holodice.systems.d6.offers import can_act as can_act
 from holodice.systems.d6.pages.advancement import advancement_page
 from holodice.systems.d6.pages.builder import builder_page
 from holodice.systems.d6.pages.kit import kit_page, shop_page
 from holodice.systems.d6.pages.rows import by_attribute, how_carried
-from holodice.systems.d6.pages.rows import ledger as ledger
-from holodice.systems.d6.pages.rows import skill_row as skill_row
 from holodice.systems.d6.pages.skills import skills_page
-from holodice.systems.d6.rolling import Check as Check
-from holodice.systems.d6.sheet import MORTAL as MORTAL
-from holodice.systems.d6.sheet import WOUNDS as WOUNDS
 from holodice.systems.d6.sheet import Sheet
 
 _LABELS = {"birthplanet": "Birth planet", "homeplanet": "Home planet"}
