@@ -108,14 +108,13 @@ class Table:
     def seat(self, seat: Who, now: Moment | None = None) -> Seat:
         if not isinstance(seat, str):
             return seat or GM
-        cast = (now or self.journal.now()).state.characters.values()
-        character = find(seat, {c.name: c for c in cast if c.is_player}, "player's character")
+        character = (now or self.journal.now()).state.player(seat)
         return Seat("player", character.name, frozenset({character.id}))
 
 
 def post(entry: Entry, seat: Seat, undone: bool = False) -> Post:
     """An entry as this seat may see it."""
-    public = entry.lines if entry.public is None else entry.public
+    public = entry.public_lines
     chat = for_chat(" ".join(f"{line.text}." if line.tone == "heading" else line.text for line in public))
     made = Post(entry.seen, entry.by, entry.at, public, undone=undone, reverses=entry.origin_seen, chat=chat)
     if seat.role == "gm":

@@ -39,7 +39,7 @@ class Channel:
         eye = Eye(now.system, now.state, SPECTATOR)
         self.scene = scene(eye)
         self.rolls = open_rolls(eye)
-        self.players = {c.name: c.id for c in eye.cast() if c.is_player}
+        self.players = {name: c.id for name, c in eye.state.players().items()}
         turn = self.scene.turn
         self.to_act = [turn] if turn and not self.scene.characters[turn].acted else []
         self.users = {name: users[who] for name, who in self.players.items() if who in users}

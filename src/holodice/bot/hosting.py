@@ -151,10 +151,6 @@ async def unbind(interaction: Interaction) -> None:
         await reply.send(plain(await reply.work(job)))
 
 
-def _players(visit: Visit) -> dict[str, int]:
-    return {c.name: c.id for c in visit.eye().cast() if c.is_player}
-
-
 def _keep_a_gm(visit: Visit, user: discord.Member | discord.User) -> None:
     if user.id == visit.interaction.user.id:
         raise Refused("You cannot give up your own seat; make someone else a GM, and ask them.")
@@ -162,7 +158,9 @@ def _keep_a_gm(visit: Visit, user: discord.Member | discord.User) -> None:
 
 @group.command(description="GM: Give someone a character, make them a GM, or let them only watch.")
 @app_commands.describe(user="Who.", character="It moves from any other seat.", role="A player, if left out.")
-@app_commands.autocomplete(character=completer(lambda visit, typed: matching(typed, _players(visit))))
+@app_commands.autocomplete(
+    character=completer(lambda visit, typed: matching(typed, visit.now.state.players()))
+)
 async def seat(
     interaction: Interaction,
     user: discord.User,
@@ -172,7 +170,7 @@ async def seat(
     def job() -> list[Letter]:
         visit = visit_of(interaction)
         visit.need_gm("change seats")
-        who = find(character, _players(visit), "player's character") if character else None
+        who = visit.now.state.player(character).id if character else None
         if role and role != "gm":
             _keep_a_gm(visit, user)
         held = visit.table.seats.by_external(external(user))
@@ -217,7 +215,7 @@ def _roster(visit: Visit) -> list[Letter]:
     for each in visit.table.seats.all():
         user = user_of(visit.table, each)
         who = f"<@{user}>" if user else f"{markup.escape(each.name)} (on the page)"
-        played = [name for name, character in _players(visit).items() if character in each.characters]
+        played = [name for name, c in visit.now.state.players().items() if c.id in each.characters]
         role = "GM" if each.role == "gm" else each.role
         lines.append(f"- {who}: {markup.escape(listed(played)) or role}")
     return plain(lines or ["Nobody has a seat yet."])

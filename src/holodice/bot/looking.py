@@ -115,10 +115,7 @@ async def claim(interaction: Interaction, name: str | None = None, link: str | N
         visit = visit_of(interaction)
         if link:
             return _bring(visit, link)
-        players = {c.name: c.id for c in visit.eye().cast() if c.is_player}
-        return (
-            _take(visit, find(name, players, "player's character")) if name else visit.panels().letter(HOME)
-        )
+        return _take(visit, visit.now.state.player(name).id) if name else visit.panels().letter(HOME)
 
     async with answering(interaction) as reply:
         await reply.send([await reply.work(job)])

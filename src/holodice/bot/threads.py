@@ -82,7 +82,7 @@ def _replay(journal: Journal, now: Moment, since: int) -> Iterator[tuple[Entry, 
 
 def _place(threads: list[Thread], entry: Entry, before: Moment, after: Moment) -> None:
     was, are = (open_rolls(Eye(moment.system, moment.state, SPECTATOR)) for moment in (before, after))
-    lines = entry.lines if entry.public is None else entry.public
+    lines = entry.public_lines
     part = Part(entry.seen, len(lines))
     while part.lasting and lines[part.lasting - 1].open:
         part.lasting -= 1

@@ -11,6 +11,7 @@ from holodice.bot.letters import clip, digest
 from holodice.bot.panels import Panels
 from holodice.engine.cast import Join
 from holodice.engine.commands import Command
+from holodice.engine.journal import Moment
 from holodice.engine.names import LONGEST_NAME, plain
 from holodice.engine.seats import GM, SPECTATOR, Eye, Role, Seat
 from holodice.engine.story import Line, Post
@@ -69,7 +70,7 @@ class Visit:
         self.mark = mark(table)
         user = interaction.user
         self.seat = table.seats.by_external(external(user)) or Seat("player", seat_name(user))
-        self.now = table.journal.now()
+        self.now: Moment = table.journal.now()
 
     @property
     def seated(self) -> bool:

@@ -1,17 +1,22 @@
-"""Undo and redo. They have no rule to run, since the referee reverses the journal's own changes."""
+"""Undo and redo."""
+
+from typing import Any
 
 from holodice.engine.commands import JOURNAL, Command
+from holodice.engine.play import Play
 
 
-class Undo(Command):
+class Reversal(Command):
+    gm = True
+    watches = JOURNAL
+
+    def run(self, play: Play[Any]) -> None:
+        """There is no rule to run, since the referee reverses the journal's own changes."""
+
+
+class Undo(Reversal):
     """Take back the last command. The log keeps both."""
 
-    gm = True
-    watches = JOURNAL
 
-
-class Redo(Command):
+class Redo(Reversal):
     """Bring back the command that was just undone, with the same dice."""
-
-    gm = True
-    watches = JOURNAL

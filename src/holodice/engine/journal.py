@@ -30,6 +30,10 @@ class Entry(Struct, omit_defaults=True):
     undo: int = 0  # After this entry: the entry that an undo would reverse...
     redo: int = 0  # ...and the entry that a redo would.
 
+    @property
+    def public_lines(self) -> list[Line]:
+        return self.lines if self.public is None else self.public
+
 
 class Head(Struct):
     """The counters that undo must not rewind."""

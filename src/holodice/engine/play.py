@@ -65,7 +65,7 @@ class Play(Eye[S]):
     def record(self, roll: Roll, outcome: str, total: int, secret: bool = False) -> None:
         """Make this the latest settled action."""
         self.state.last = Last(outcome, total)
-        if not secret and not all(self.state.characters[who].hidden for who in roll.party()):
+        if not secret and self.state.in_public(roll):
             self.state.last_seen = self.state.last
 
     def gm_only(self, what: str) -> None:

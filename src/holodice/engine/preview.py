@@ -8,7 +8,6 @@ from msgspec import Struct
 
 from holodice.dice import Dice
 from holodice.engine.commands import Command
-from holodice.engine.history import Redo, Undo
 from holodice.engine.journal import Moment
 from holodice.engine.parsing import expand, parse
 from holodice.engine.play import Play
@@ -64,8 +63,7 @@ def odds(now: Moment, seat: Seat, line: str) -> dict[str, Fraction]:
     try:
         if (own := command.odds(play)) is not None:
             return own
-        if not isinstance(command, Undo | Redo):
-            command.run(play)
+        command.run(play)
     except _NeedsDice:
         raise Refused(
             "That depends on dice that are still to be rolled; accept the open roll first."
@@ -87,7 +85,7 @@ def preview(now: Moment, seat: Seat, line: str) -> Preview:
     try:
         line = expand(play, line)
         command = parse(play, line)
-        told = [] if isinstance(command, Undo | Redo) else _dry_run(play, command, now.state)
+        told = _dry_run(play, command, now.state)
     except Refused as refusal:
         return Preview(line, refusal=str(refusal))
     made = Preview(line, "\n".join(told) or command.summary())

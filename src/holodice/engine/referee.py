@@ -8,7 +8,7 @@ from typing import Any
 from holodice.dice import Dice
 from holodice.engine import changes
 from holodice.engine.commands import JOURNAL, TABLE, Command
-from holodice.engine.history import Redo, Undo
+from holodice.engine.history import Reversal, Undo
 from holodice.engine.journal import Entry, Head, Moment, Step, flatten
 from holodice.engine.offers import stamp_key
 from holodice.engine.parsing import expand, parse, permit
@@ -44,7 +44,7 @@ def step(
     if stamp is not None and stamp != now.head.stamps.get(stamp_key(subject, play.gm), 0):
         raise Refused("The table has moved on since that button was drawn; look again, then choose.")
     entry = Entry(now.head.number + 1, time.time(), seat.name, line)
-    if isinstance(command, Undo | Redo):
+    if isinstance(command, Reversal):
         return _reverse(now, past, entry, isinstance(command, Undo))
 
     command.run(play)
@@ -73,8 +73,7 @@ def _tell_open_rolls(play: Play[Any], before: Any) -> set[str]:
     changed: list[Roll] = []
     for roll in play.state.rolls:
         if not roll.id:
-            seen = any(not play.state.characters[who].hidden for who in roll.party())
-            roll.id = play.serial("roll") if seen else -play.serial("secret roll")
+            roll.id = play.serial("roll") if play.state.in_public(roll) else -play.serial("secret roll")
         old = was.pop(roll.id, None)
         if old != roll:
             changed.append(roll)
@@ -113,8 +112,7 @@ def _reverse(now: Moment, past: Callable[[int], Entry], entry: Entry, is_undo: b
     def retold(lines: list[Line]) -> list[Line]:
         return [Line(f"{'Undone' if is_undo else 'Redone'}: {line.text}", "quiet") for line in lines[:1]]
 
-    public = origin.lines if origin.public is None else origin.public
-    head = _close(now.head, entry, retold(origin.lines), retold(public), now.head.serials)
+    head = _close(now.head, entry, retold(origin.lines), retold(origin.public_lines), now.head.serials)
     return Moment(now.system, head, changes.apply(now.plain, entry.changes)), entry
 
 

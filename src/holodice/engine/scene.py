@@ -123,20 +123,20 @@ def _gm_offers(eye: Eye[Any]) -> list[Offer]:
     state = eye.state
     # The fight cannot move on from a defense that is still owed.
     defense_owed = any(roll.owing(state) for roll in state.rolls)
-    offers = [] if defense_owed else _ways_on(eye)
+    decided = bool(_decided(eye))
+    offers = [] if defense_owed else _ways_on(eye, "" if decided else "primary")
     if state.rolls:
         hint = "Settles every open roll, and rolls plain defenses for whoever owes one."
         offers.append(offer(eye, "Accept all", Accept, ALL, hint=hint))
     story = [field(Narrate, "text", "What happens"), field(Narrate, "secret")]
     offers += [*eye.system.offers(eye), offer(eye, "Narrate", Narrate, ask=story), _free_roll(eye)]
     if state.round and not defense_owed:
-        offers.append(offer(eye, "End fight", End, style="primary" if _decided(eye) else ""))
+        offers.append(offer(eye, "End fight", End, style="primary" if decided else ""))
     return offers
 
 
-def _ways_on(eye: Eye[Any]) -> list[Offer]:
+def _ways_on(eye: Eye[Any], style: Style) -> list[Offer]:
     state = eye.state
-    style: Style = "" if _decided(eye) else "primary"
     if turns_remain(eye):
         return [offer(eye, "Next turn", Next, style=style), offer(eye, "Next round", Round)]
     if state.round:

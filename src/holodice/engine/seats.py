@@ -46,7 +46,7 @@ class Eye(Generic[S]):
         return self.gm or not character.hidden
 
     def follows(self, roll: Roll) -> bool:
-        return any(self.sees(self.state.characters[who]) for who in roll.party())
+        return self.gm or self.state.in_public(roll)
 
     def knows(self, character: Character) -> bool:
         """May this seat see the character's numbers?"""

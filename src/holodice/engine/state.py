@@ -4,6 +4,8 @@ from typing import TYPE_CHECKING, Any, Generic, TypeVar
 
 from msgspec import Struct
 
+from holodice.engine.names import find
+
 if TYPE_CHECKING:
     from holodice.engine.play import Play
 
@@ -96,6 +98,17 @@ class State(Struct, Generic[C, R], kw_only=True):
     last_seen: Last | None = None  # The same, leaving out secret rolls.
     library: list[C] = []
     encounters: dict[str, list[C]] = {}
+
+    def players(self) -> dict[str, C]:
+        """The players' characters by name. They cannot be hidden, so every seat may know of them."""
+        return {c.name: c for c in self.characters.values() if c.is_player}
+
+    def player(self, name: str) -> C:
+        return find(name, self.players(), "player's character")
+
+    def in_public(self, roll: Roll) -> bool:
+        """Can the players see anyone who is in this roll?"""
+        return any(not self.characters[who].hidden for who in roll.party())
 
 
 S = TypeVar("S", bound=State[Any, Any])

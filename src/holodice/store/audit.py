@@ -31,7 +31,7 @@ def _check_numbering(now: Moment, entries: Sequence[Entry]) -> None:
     seen = undo = redo = 0
     for number, entry in enumerate(entries, 1):
         _require(entry.number == number, f"entry {number} is missing")
-        public = bool(entry.lines if entry.public is None else entry.public)
+        public = bool(entry.public_lines)
         seen, undo, redo = seen + public, entry.undo, entry.redo
         _require(
             entry.seen == (seen if public else 0)

@@ -8,7 +8,7 @@ from typing import Any, get_args
 from sqlalchemy import Connection, bindparam, delete, func, insert, select, update
 
 from holodice.engine.journal import Moment
-from holodice.engine.names import LONGEST_NAME, find
+from holodice.engine.names import LONGEST_NAME
 from holodice.engine.seats import GM, SPECTATOR, Role, Seat
 from holodice.engine.words import listed, read_text
 from holodice.refusal import Refused
@@ -104,8 +104,7 @@ class Seats:
 
     def for_character(self, name: str) -> Seat:
         """The seat that owns a player's character, made if there is none."""
-        cast = self._now().state.characters.values()
-        character = find(name, {c.name: c for c in cast if c.is_player}, "player's character")
+        character = self._now().state.player(name)
         return self._first(
             lambda seat: character.id in seat.characters, Seat("player", character.name), [character.id]
         )

@@ -128,7 +128,7 @@ class Screens:
 
     def _seats(self, eye: Eye[Any]) -> str:
         owner = {who: seat.key for seat in self.seats for who in seat.characters}
-        owners = {c.name: owner.get(c.id, "") for c in eye.cast() if c.is_player}
+        owners = {name: owner.get(c.id, "") for name, c in eye.state.players().items()}
         return draw("panels.seats", eye.seat.key, self.seats, owners)
 
 

@@ -6,7 +6,6 @@ from urllib.parse import urlsplit
 import segno
 from msgspec import Meta, Struct
 
-from holodice.engine.names import find
 from holodice.engine.seats import Seat
 from holodice.refusal import Refused
 from holodice.web.access import Call, Forbidden, seated
@@ -37,8 +36,7 @@ def _other(call: Call) -> Seat:
 
 
 def _character(call: Call) -> Any:
-    players = {c.name: c for c in call.table.eye(call.seat).cast() if c.is_player}
-    return find(call.read(About).name, players, "player's character")
+    return call.table.journal.now().state.player(call.read(About).name)
 
 
 @seated("gm")

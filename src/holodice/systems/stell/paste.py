@@ -54,7 +54,7 @@ class Paste(Command):
 
     def match(self, play: StellPlay) -> tuple[list[tuple[Sheet, int]], list[str]]:
         seen = Counter(play.state.pasted)
-        players = {c.name: c for c in play.cast() if c.is_player}
+        players = play.state.players()
         owed = {c.id: _owed(play, c) for c in players.values()}
         rolls, report = [], []
         for line in (" ".join(line.split()) for line in self.chat.splitlines()):
