@@ -201,7 +201,7 @@ def test_conditions_range_and_cover_from_a_card_and_an_ally_on_a_phone(site, vis
     expect(gm.locator("#moves .name")).to_have_text("Guard")
     button(gm.locator("#moves"), "Long").click()
     expect(card(rook, "Guard")).to_contain_text("long")
-    button(gm, "Conditions: Guard").click()
+    button(gm.locator("#moves"), "Condition…").click()
     offer(menu, "Another", label="Dazzled", rounds="3")
     expect(card(rook, "Guard")).to_contain_text("Dazzled, 3 rounds")
     button(gm, "Conditions: Rook").click()

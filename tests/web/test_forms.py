@@ -5,7 +5,9 @@ import re
 from playwright.sync_api import expect
 
 from holodice import Table, forecast
+from holodice.engine.views.shapes import Choice, Field, Offer
 from holodice.web.drawing import draw
+from holodice.web.drawing.offers import offers
 from tests.web.acting import button, card, caught_up, character, form_of, row, tab, until
 from tests.web.serving import photograph
 
@@ -187,3 +189,11 @@ def test_a_forecast_tells_who_is_left_dying():
     result = table.forecast(fights=10, seed=1, workers=1)
     result.characters[0].dying = 0.25
     assert "25% left dying" in draw("panels.forecast", result, False)
+
+
+def test_text_that_looks_like_a_forms_blanks_stays_text():
+    blanks = "<id><command><stamp>"
+    asked = Field("text", blanks, default=blanks, choices=[Choice(blanks)])
+    drawn = offers([Offer(blanks, f'say "{blanks}"', [asked], blanks, stamp=7)], "moves")
+    assert drawn.count("&lt;id&gt;&lt;command&gt;&lt;stamp&gt;") == 8
+    assert drawn.count('data-stamp="7"') == 1 and "<id>" not in drawn

@@ -14,6 +14,7 @@ from holodice.engine.state.game import SHELVES, State
 from holodice.engine.system import System
 
 Plain = dict[str, Any]
+_SHARED = (*SHELVES, "rules")  # These are replaced, and never changed in place.
 
 _encode = msgspec.json.Encoder().encode
 
@@ -94,7 +95,7 @@ class Snapshot:
 
     def _state_of(self, plain: Plain, ready: dict[str, Character]) -> State:
         """`ready` has the characters that need not be made afresh."""
-        kept = {name: getattr(self.state, name) for name in SHELVES if plain[name] is self.plain[name]}
+        kept = {name: getattr(self.state, name) for name in _SHARED if plain[name] is self.plain[name]}
         rest = {name: value for name, value in plain.items() if name not in kept}
         if ready:
             rest["characters"] = {

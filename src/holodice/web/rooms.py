@@ -21,9 +21,8 @@ from holodice.refusal import Refused
 from holodice.store import NoSuchTable, StoredTable, Unavailable
 from holodice.table import post as as_post
 from holodice.web import limits
-from holodice.web.drawing import draw
+from holodice.web.drawing import draw_afresh
 from holodice.web.screen import Screens, Selection
-from holodice.web.whispers import Whispers
 
 LOG_PAGE = 40
 RETRY = 1.0  # Seconds, while the database is away.
@@ -98,7 +97,7 @@ class Room:
         self.changed = False
         self.wake = asyncio.Event()
         self._logs: dict[bool, deque[tuple[int, str]]] = {}
-        self._whispers = Whispers(table)
+        self._screens: Screens | None = None
         self.task = asyncio.create_task(self._keep_current())
 
     async def _keep_current(self) -> None:
@@ -125,7 +124,7 @@ class Room:
                 client.ready.set()
 
     def _draw(self, clients: list[Client]) -> None:
-        screens = Screens(self.table, self._whispers)
+        screens = self._screens = Screens(self.table, self._screens)
         # Links are checked after the snapshot is taken, so nothing that follows a revocation is shown.
         seats = self.table.seats.admit(client.token for client in clients)
         logs: dict[bool, tuple[tuple[int, str], ...]] = {}
@@ -161,7 +160,7 @@ class Room:
             if missing < 0 or any(post.reverses for post in posts):
                 drawn.clear()
                 posts = self.table.log(seat if gm else SPECTATOR, latest + 1, LOG_PAGE)
-            drawn.extend((post.number, draw("story.post", post)) for post in posts)
+            drawn.extend((post.number, draw_afresh("story.post", post)) for post in posts)
         return tuple(drawn)
 
 

@@ -16,7 +16,7 @@ from holodice.engine.views.shapes import Offer, Scene
 from holodice.engine.views.story import Post, for_chat
 from holodice.store import StoredTable
 from holodice.web import stage
-from holodice.web.drawing import draw
+from holodice.web.drawing import Drawings, draw
 from holodice.web.whispers import Whispers
 
 PANELS = {
@@ -48,12 +48,13 @@ class Selection(Struct, frozen=True):
 class Screens:
     """Every screen of one table at one moment."""
 
-    def __init__(self, table: StoredTable, whispers: Whispers | None = None) -> None:
+    def __init__(self, table: StoredTable, before: "Screens | None" = None) -> None:
         self.table = table
-        self.whispers = whispers or Whispers(table)
+        self.whispers: Whispers = before.whispers if before else Whispers(table)
+        self.drawings: Drawings = Drawings(before.drawings if before else None)
         self.now = table.journal.now()
         self._drawn: dict[tuple[Seat, Selection], dict[str, str]] = {}
-        self._scenes: dict[str, Scene] = {}
+        self._scenes: dict[bool, Scene] = {}
         self._casts: dict[str, str] = {}
         # Python 3.11's cached_property has one lock for all instances, which would queue every table.
         self._all_seats, self._waiting = cache(table.seats.all), cache(table.seats.recovery.waiting)
@@ -61,7 +62,7 @@ class Screens:
     def regions(self, seat: Seat, look: Selection) -> dict[str, str]:
         if (seat, look) not in self._drawn:
             viewer = self.table.viewer(seat, self.now)
-            view = self._scenes[seat.role] = scene.scene(viewer, self._scenes.get(seat.role))
+            view = self._scenes[viewer.gm] = scene.scene(viewer, self._scenes.get(viewer.gm))
             whispers = self.whispers.of(seat, self.now)
             regions = self._drawn[seat, look] = {
                 "status": draw(
@@ -71,7 +72,7 @@ class Screens:
                 "handouts": stage.handouts_region(viewer, view, whispers),
                 "whispers": "".join(draw("story.post", post, True) for post in whispers),
                 "cast": self._cast(view),
-                "rolls": _rolls(view),
+                "rolls": _rolls(self.drawings, view),
                 "moves": self._moves(viewer, view, look),
                 "drawer": self._drawer(viewer, view, whispers, look),
             }
@@ -80,7 +81,7 @@ class Screens:
                 history = self.table.history(seat, self.now)
                 on_stage = stage.next_scene(viewer)
                 offers = [offer for offer in view.offers if offer not in on_stage]
-                regions["tools"] = draw("board.tools", offers, history, for_chat(view.party()))
+                regions["tools"] = self.drawings.draw("board.tools", offers, history, for_chat(view.party()))
                 regions["menu"] = _menu(viewer, look.menu)
         return self._drawn[seat, look]
 
@@ -100,14 +101,14 @@ class Screens:
 
     def _moves(self, viewer: Viewer, view: Scene, look: Selection) -> str:
         if viewer.gm:
-            return _gm_moves(viewer, view, look.focus)
+            return _gm_moves(self.drawings, viewer, view, look.focus)
         if viewer.seat.role == "spectator":
             return ""
         if not view.actions:
             taken = {who for seat in self._all_seats() for who in seat.characters}
             free = [c.name for c in viewer.state.players().values() if c.id not in taken]
             return draw("board.seatless", free, view.offers)
-        return _own_moves(view)
+        return _own_moves(self.drawings, view)
 
     def _drawer(self, viewer: Viewer, view: Scene, whispers: list[Post], look: Selection) -> str:
         gm = viewer.gm
@@ -120,9 +121,9 @@ class Screens:
         }
         if gm:
             panels |= {
-                "cast": lambda: draw("sheet.desk", preparation(viewer)),
-                "scenes": lambda: draw("sheet.desk", adventure.scenes_page(viewer)),
-                "handouts": lambda: draw("sheet.desk", adventure.handouts_page(viewer)),
+                "cast": lambda: self.drawings.draw("sheet.desk", preparation(viewer)),
+                "scenes": lambda: self.drawings.draw("sheet.desk", adventure.scenes_page(viewer)),
+                "handouts": lambda: self.drawings.draw("sheet.desk", adventure.handouts_page(viewer)),
                 "attendance": lambda: draw("season.attendance", adventure.attendance_page(viewer)),
                 "options": lambda: draw("options.editor", option_groups(viewer.state.rules)),
                 "forecast": lambda: draw(
@@ -138,7 +139,7 @@ class Screens:
         sheet = pages.sheet(viewer, character)
         tabs = {page.title: page for page in sheet.pages}
         shown = tabs.get(look.tab) or next(iter(sheet.pages), None)
-        return draw("sheet.sheet", sheet.card, [*tabs], shown, exchange.formats(self.table))
+        return self.drawings.draw("sheet.sheet", sheet.card, [*tabs], shown, exchange.formats(self.table))
 
     def _files(self, viewer: Viewer) -> str:
         table = self.table
@@ -162,21 +163,25 @@ def _menu(viewer: Viewer, name: str) -> str:
     return draw("menus.beside_card", name, scene.menus(viewer, character)) if character else ""
 
 
-def _gm_moves(viewer: Viewer, view: Scene, focus: str) -> str:
+def _gm_moves(drawings: Drawings, viewer: Viewer, view: Scene, focus: str) -> str:
     named = viewer.named()
     if not (character := named.get(focus) or named.get(view.turn or "")):
         return draw("board.idle", "Pick a character to act for them." if view.lineup() else "")
     cue = "" if focus in named or _turn_is_down(view) else "Up now"
     actions = view.actions.get(character.name) or scene.actions(viewer, character)
-    card, menus = view.characters[character.name], scene.menus(viewer, character)
-    return draw("board.moves", card, actions, cue, True, True, menus, view.characters.get(card.aboard))
+    card = view.characters[character.name]
+    # The conditions are many, so they are drawn only when their menu is opened.
+    menus = viewer.system.views.menus(viewer, character) if scene.has_menus(viewer, character) else None
+    return drawings.draw(
+        "board.moves", card, actions, cue, True, True, menus, view.characters.get(card.aboard)
+    )
 
 
 def _turn_is_down(view: Scene) -> bool:
     return view.turn is not None and view.characters[view.turn].down
 
 
-def _own_moves(view: Scene) -> str:
+def _own_moves(drawings: Drawings, view: Scene) -> str:
     """A player's characters. The one who is up comes first, and carries the offers that are the seat's."""
     # A roll that waits for this player comes before anything else that they could do.
     lead = not any(roll.offers for roll in view.rolls)
@@ -187,26 +192,30 @@ def _own_moves(view: Scene) -> str:
 
     def moves(name: str, offers: list[Offer], cue: str = "") -> str:
         card = view.characters[name]
-        return draw("board.moves", card, offers, cue, False, lead, (), view.characters.get(card.aboard))
+        return drawings.draw(
+            "board.moves", card, offers, cue, False, lead, None, view.characters.get(card.aboard)
+        )
 
     own = moves(first, view.actions[first] + view.offers, cue)
     return own + "".join(moves(name, view.actions[name]) for name in rest)
 
 
-def _rolls(view: Scene) -> str:
+def _rolls(drawings: Drawings, view: Scene) -> str:
     """What this seat can answer comes first. Other people's parts in a volley shrink to one line."""
     own, others, groups = list[str](), list[str](), dict[str, list[str]]()
     for roll in sorted(view.rolls, key=lambda roll: not roll.rolls):
         bare = bool(roll.group and not roll.rolls)
         if roll.offers:
-            own.append(draw("board.roll", roll, bare and view.role == "gm"))
+            own.append(drawings.draw("board.roll", roll, bare and view.role == "gm"))
         elif bare:
             groups.setdefault(roll.group, []).extend(roll.waiting)
         elif roll.own:
-            own.append(draw("board.roll", roll, False))
+            own.append(drawings.draw("board.roll", roll, False))
         else:
             others.append(
-                draw("board.glimpse", roll) if view.role == "player" else draw("board.roll", roll, False)
+                draw("board.glimpse", roll)
+                if view.role == "player"
+                else drawings.draw("board.roll", roll, False)
             )
     large = sum(bool(roll.rolls) for roll in view.rolls) if view.role == "gm" else 0
     heading = draw("board.heading", len(view.rolls) * (large > 1)) if view.rolls else ""

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Annotated, Any, ClassVar, Generic, Literal
 
 import msgspec
 from msgspec import Struct
-from msgspec.structs import asdict, astuple
+from msgspec.structs import astuple
 
 from holodice.engine.language.names import by_name
 from holodice.engine.state.characters import Character
@@ -63,10 +63,7 @@ class Param(Struct, frozen=True):
     many: bool
     required: bool
     default: object
-
-    @property
-    def positional(self) -> bool:
-        return self.kind != "fields" and (self.required or self.arg.positional or self.arg.rest)
+    positional: bool
 
     def open_to(self, viewer: Viewer) -> bool:
         if self.arg.dice:
@@ -154,21 +151,29 @@ class Command(Struct, Generic[S_contra], gc=False):
         return False
 
     @classmethod
+    @cache
     def verb(cls) -> str:
         return cls.word or cls.__name__.lower()
 
     @classmethod
     def help(cls, rules: Rules) -> str:
-        return _docstring(cls).format_map(asdict(rules))
+        return _docstring(cls).replace("{", "{0.").format(rules)
 
     @classmethod
+    @cache
     def summary(cls) -> str:
         """It holds no number, since Discord shows one summary to every table."""
         return re.split(r"(?<=\.) ", _docstring(cls))[0]
 
     @classmethod
+    @cache
     def params(cls) -> dict[str, Param]:
         return _params(cls)
+
+    @classmethod
+    @cache
+    def character_params(cls) -> list[Param]:
+        return [param for param in cls.params().values() if param.kind == "character"]
 
     @classmethod
     def usage(cls, viewer: Viewer | None = None) -> str:
@@ -179,8 +184,10 @@ class Command(Struct, Generic[S_contra], gc=False):
     def character(self) -> Character | None:
         """The first character that it names."""
         who = getattr(self, WHO, None)
-        named = who if isinstance(who, list) and len(who) == 1 else astuple(self)
-        return next((value for value in named if isinstance(value, Character)), None)
+        for value in who if isinstance(who, list) and len(who) == 1 else astuple(self):
+            if isinstance(value, Character):
+                return value
+        return None
 
     def subject(self) -> str:
         """What its button goes stale with."""
@@ -192,7 +199,6 @@ def _docstring(command: type) -> str:
     return " ".join((inspect.getdoc(command) or "").split())
 
 
-@cache
 def _params(command: type[Struct]) -> dict[str, Param]:
     params = {}
     hints = typing.get_type_hints(command, include_extras=True)
@@ -204,7 +210,8 @@ def _params(command: type[Struct]) -> dict[str, Param]:
         many = typing.get_origin(hint) is list
         kind = _kind(typing.get_args(hint)[0] if many else hint, arg)
         name = "name" if field.name == WHO else field.name.rstrip("_")  # `for_` is typed as `for`.
-        params[name] = Param(name, field.name, arg, kind, many, field.required, field.default)
+        positional = kind != "fields" and (field.required or arg.positional or arg.rest)
+        params[name] = Param(name, field.name, arg, kind, many, field.required, field.default, positional)
     return params
 
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 from fractions import Fraction
-from functools import cache
+from functools import cache, cached_property
 from types import NoneType
 from typing import Annotated, Literal, Self, get_args, get_origin, get_type_hints
 
@@ -143,6 +143,10 @@ class Rules(Struct, frozen=True, kw_only=True, omit_defaults=True, dict=True):
         return {key: text for key, text in texts.items() if key in differing or implied[key] != text}
 
     def as_text(self) -> dict[str, str]:
+        return dict(self._texts)
+
+    @cached_property
+    def _texts(self) -> dict[str, str]:
         return {key: option.write(self) for key, option in options(type(self)).items()}
 
     def changed(self, texts: Mapping[str, str]) -> Self:

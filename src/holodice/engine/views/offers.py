@@ -1,6 +1,9 @@
 """Building offers from the commands' declarations."""
 
 from collections.abc import Collection, Iterable, Sequence
+from functools import lru_cache
+
+from msgspec.structs import astuple
 
 from holodice.engine.commands.actions import ALL
 from holodice.engine.commands.base import Command, Param, stamp_key
@@ -9,8 +12,10 @@ from holodice.engine.language.words import always_quote, quote, read_picture, wr
 from holodice.engine.state.characters import Character
 from holodice.engine.state.game import S
 from holodice.engine.state.seats import Viewer
-from holodice.engine.views.shapes import Choice, Field, Offer, Style, compose
+from holodice.engine.views.shapes import Choice, Field, FieldType, Offer, Style, compose
 from holodice.refusal import Refused
+
+MOST_DECLARED_FIELDS = 2000
 
 
 def offer(
@@ -26,16 +31,18 @@ def offer(
 
     Fields that the seat may not give are left out.
     """
-    params = command.params()
-    fields = [field for field in ask if field.name not in params or params[field.name].open_to(viewer)]
-    asked = {field.name for field in ask}
-    # Until the user has said who it is about, there is no knowing whose stamp applies.
-    first = next((param.name for param in params.values() if param.kind == "character"), None)
+    params, asked = command.params(), {field.name for field in ask}
+    fields = (
+        list(ask) if viewer.gm else [f for f in ask if f.name not in params or params[f.name].open_to(viewer)]
+    )
     stamp = None
-    if viewer.stamps is not None and command.stamped and not (first in asked and params[first].positional):
-        stamp = viewer.stamps.get(stamp_key(command.subject(), viewer.gm), 0)
+    if viewer.stamps is not None and command.stamped:
+        # Until the user has said who it is about, there is no knowing whose stamp applies.
+        named = command.character_params()
+        if not (named and named[0].positional and named[0].name in asked):
+            stamp = viewer.stamps.get(stamp_key(command.subject(), viewer.gm), 0)
     return Offer(
-        label, line_of(viewer, command, asked), fields, hint, style, command.shows, stamp, confirm=confirm
+        label, line_of(viewer, command, asked), fields, hint, style, command.shows, stamp, "", confirm
     )
 
 
@@ -43,10 +50,8 @@ def allowed(viewer: Viewer[S], command: Command[S]) -> bool:
     """Would the referee take this command from this seat?"""
     try:
         permit(viewer, type(command))
-        for param in command.params().values():
-            if param.kind == "character" and isinstance(
-                named := getattr(command, param.field), Character | list
-            ):
+        for param in command.character_params():
+            if isinstance(named := getattr(command, param.field), (Character, list)):
                 permit_characters(viewer, type(command), param, named)
         command.check(viewer)
     except Refused:
@@ -72,8 +77,9 @@ def line_of(viewer: Viewer[S], command: Command[S], leaving_out: Collection[str]
     placed: list[Character | str] = []
     pairs: list[tuple[str, str]] = []
     in_place = True
-    for param in command.params().values():
-        value = getattr(command, param.field)
+    for param, value in zip(command.params().values(), astuple(command), strict=True):
+        if not param.positional and (value is param.default or value == []):
+            continue
         if param.name in leaving_out or value is None or value == "":
             in_place = in_place and not param.positional
         elif param.arg.several and param.positional:
@@ -93,8 +99,10 @@ def line_of(viewer: Viewer[S], command: Command[S], leaving_out: Collection[str]
         elif value != param.default:
             values = value if isinstance(value, list) else [value]
             pairs += [(param.name, _text(param, each)) for each in values]
-    words = [_word(viewer, each, is_last=at == len(placed)) for at, each in enumerate(placed, 1)]
-    return compose(" ".join([command.verb(), *words]), pairs)
+    line = command.verb()
+    for at, each in enumerate(placed, 1):
+        line += " " + _word(viewer, each, at == len(placed))
+    return compose(line, pairs) if pairs else line
 
 
 def _text(param: Param, value: Character | str | int) -> str:
@@ -122,20 +130,42 @@ def field(
     required: bool = False,
     needs: Sequence[str] = (),
 ) -> Field:
-    param = command.params()[name]
-    if not choices and isinstance(param.arg.choices, tuple):
-        choices = param.arg.choices
+    if not (choices or needs):
+        return _declared_field(command, name, label, default, extra, required)
     listed = [choice if isinstance(choice, Choice) else Choice(choice) for choice in choices]
-    # A few words of help would only repeat the label.
-    hint = param.arg.help if len(param.arg.help.split()) > 5 else ""
-    made = Field(name, label or name.capitalize(), "text", listed, str(default), hint=hint)
-    made.extra, made.required, made.needs = extra, required or param.required, list(needs)
-    if param.arg.read is read_picture:
-        made.type = "picture"
-    elif listed and not param.arg.free:
-        made.type = "many" if param.arg.several or (param.many and not made.required) else "choice"
-        if made.required and not made.default and made.type == "choice":
-            made.default = listed[0].value
+    return _field(command.params()[name], label, default, extra, required, listed, list(needs))
+
+
+@lru_cache(MOST_DECLARED_FIELDS)
+def _declared_field(
+    command: type[Command], name: str, label: str, default: str | int, extra: bool, required: bool
+) -> Field:
+    """Most fields are the same on every screen."""
+    return _field(command.params()[name], label, default, extra, required, [], [])
+
+
+def _field(
+    param: Param,
+    label: str,
+    default: str | int,
+    extra: bool,
+    required: bool,
+    choices: list[Choice],
+    needs: list[str],
+) -> Field:
+    arg, required, default = param.arg, required or param.required, str(default)
+    if not choices and isinstance(arg.choices, tuple):
+        choices = list(map(Choice, arg.choices))
+    kind: FieldType = "text"
+    if arg.read is read_picture:
+        kind = "picture"
+    elif choices and not arg.free:
+        kind = "many" if arg.several or (param.many and not required) else "choice"
+        if required and not default and kind == "choice":
+            default = choices[0].value
     elif param.kind in ("number", "flag"):
-        made.type = param.kind
-    return made
+        kind = param.kind
+    hint = arg.help if arg.help.count(" ") > 4 else ""  # A few words of help would only repeat the label.
+    return Field(
+        param.name, label or param.name.capitalize(), kind, choices, default, required, hint, extra, needs
+    )

@@ -9,7 +9,7 @@ from holodice.engine.language.words import listed, percent
 from holodice.engine.state.rules import EDITION, Chart, Option, Rules, options
 from holodice.engine.state.seats import Viewer
 from holodice.engine.views.offers import offer
-from holodice.engine.views.shapes import Choice, Field, Page, Section
+from holodice.engine.views.shapes import Choice, Field, FieldType, Page, Section
 from holodice.refusal import objection
 
 
@@ -75,10 +75,8 @@ def _sets(option: Option, saved: Rules) -> dict[str, dict[str, str]]:
 
 def _field(option: Option, rules: Rules) -> Field:
     setting, choices = option.setting, list(map(Choice, option.words))
-    made = Field(option.key, setting.label, "choice", choices, option.write(rules), True, setting.help)
-    if option.is_number:
-        made.type = "text" if option.words else "number"
-    return made
+    kind: FieldType = ("text" if option.words else "number") if option.is_number else "choice"
+    return Field(option.key, setting.label, kind, choices, option.write(rules), True, setting.help)
 
 
 def table_options(viewer: Viewer) -> Page:

@@ -73,8 +73,16 @@ def actions(viewer: Viewer, character: Character) -> list[Offer]:
 
 def menus(viewer: Viewer, character: Character) -> list[Menu]:
     """What the GM can set on a character with a press or two."""
-    if not viewer.gm or character.away or character.finished:
+    if not has_menus(viewer, character):
         return []
+    return [_conditions_menu(viewer, character), *viewer.system.views.menus(viewer, character)]
+
+
+def has_menus(viewer: Viewer, character: Character) -> bool:
+    return viewer.gm and not (character.away or character.finished)
+
+
+def _conditions_menu(viewer: Viewer, character: Character) -> Menu:
     command = typing.cast(type[Condition], viewer.system.commands[Condition.verb()])
     held = {each.label for each in character.conditions()}
     offers = [
@@ -107,7 +115,7 @@ def menus(viewer: Viewer, character: Character) -> list[Menu]:
             ask + [field(command, "secret")] * character.run_by_gm,
         )
     )
-    return [Menu("Condition", offers, folded=True), *viewer.system.views.menus(viewer, character)]
+    return Menu("Condition", offers, folded=True)
 
 
 def takeback(viewer: Viewer, character: Character) -> list[Offer]:
@@ -131,7 +139,7 @@ def _cards(viewer: Viewer, rolls: list[Roll], views: list[RollView]) -> dict[str
 
 
 def scene(viewer: Viewer, alike: Scene | None = None) -> Scene:
-    """`alike` is the same snapshot's scene for another seat of the same role, which has the same cards."""
+    """`alike` is the same snapshot's scene for another seat that sees the same: all do but the GM's."""
     state, views = viewer.state, viewer.system.views
     up, followed = turns.whose_turn(viewer), viewer.rolls()
     rolls = [views.roll(viewer, roll) for roll in followed]

@@ -11,21 +11,22 @@ from holodice.engine.state.game import Last
 from holodice.engine.views.story import Tone, Working
 
 Style = Literal["", "primary", "urgent", "danger", "chosen"]
+FieldType = Literal["choice", "many", "number", "text", "long", "flag", "picture"]
 
 
-class Choice(Struct, omit_defaults=True):
+class Choice(Struct, omit_defaults=True, frozen=True, gc=False):
     value: str
     label: str = ""
     hint: str = ""
     extra: bool = False  # Legal but seldom meant, like attacking a friend.
 
 
-class Field(Struct, omit_defaults=True):
+class Field(Struct, omit_defaults=True, frozen=True):
     """Something to fill in before an offer is taken."""
 
     name: str
     label: str
-    type: Literal["choice", "many", "number", "text", "long", "flag", "picture"] = "text"
+    type: FieldType = "text"
     choices: list[Choice] = []  # Suggestions, for a text field.
     default: str = ""
     required: bool = False

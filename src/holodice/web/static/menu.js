@@ -1,12 +1,13 @@
-// A card's own menu, for the GM: conditions, range and cover, right beside the card.
+// A card's own menu, for the GM: conditions, range and cover, right beside the button that opens it.
 
 const GAP = 6;
 const menu = document.getElementById("menu");
-const buttonOf = (name) => [...document.querySelectorAll("[data-menu]")].find(({ dataset }) => dataset.menu === name);
+let region; // A card has a button for it, and so have the moves.
+const buttonOf = (name) => [...region.querySelectorAll("[data-menu]")].find(({ dataset }) => dataset.menu === name);
 
 // It keeps its place while it is open, so that nothing moves under the pointer unless it must.
-function place(card) {
-  const { left, top, bottom } = card.getBoundingClientRect();
+function place(button) {
+  const { left, top, bottom } = (button.closest(".card") ?? button).getBoundingClientRect();
   const below = bottom + GAP + menu.offsetHeight < innerHeight;
   menu.style.setProperty("--left", `${Math.max(Math.min(left, innerWidth - menu.offsetWidth - GAP), GAP)}px`);
   menu.style.setProperty("--top", `${Math.max(below ? bottom + GAP : top - GAP - menu.offsetHeight, GAP)}px`);
@@ -20,9 +21,10 @@ export function cardMenu(look, lookAt) {
     lookAt({ menu: "" });
   }
 
-  function open(name) {
+  function open(button) {
+    region = button.closest("#cast, #moves");
     menu.hidden = true;
-    lookAt({ menu: name });
+    lookAt({ menu: button.dataset.menu });
   }
 
   function drawn() {
@@ -30,20 +32,20 @@ export function cardMenu(look, lookAt) {
     if (!button) return close();
     if (!menu.hidden || menu.firstElementChild?.dataset.name !== look.menu) return;
     menu.hidden = false;
-    place(button.parentElement);
+    place(button);
     menu.focus({ preventScroll: true });
   }
 
   addEventListener("click", ({ target }) => {
-    const name = target.closest("[data-menu]")?.dataset.menu;
-    if (name && name !== look.menu) open(name);
+    const button = target.closest("[data-menu]");
+    if (button && button.dataset.menu !== look.menu) open(button);
     else if (!target.closest("#menu") || target.closest("[data-shut]")) close();
   });
   addEventListener("contextmenu", (event) => {
-    const name = event.target.closest(".card")?.querySelector("[data-menu]")?.dataset.menu;
-    if (!name) return;
+    const button = event.target.closest(".card")?.querySelector("[data-menu]");
+    if (!button) return;
     event.preventDefault();
-    open(name);
+    open(button);
   });
   return { close, drawn };
 }

@@ -75,8 +75,8 @@ addEventListener("toggle", ({ target }) => {
   if (!target.open || !target.matches("details.offer")) return;
   for (const other of target.parentElement.querySelectorAll(":scope > details[open]")) other.open = other === target;
   refresh(target);
-  if (!target.matches(".menu") && !(isTyped(document.activeElement) && target.contains(document.activeElement))) target.querySelector(":is(input:not([type=radio]), textarea)[required]")?.focus();
-  (target.matches(".menu") ? target : target.querySelector(".go")).scrollIntoView({ block: "nearest" });
+  if (!(isTyped(document.activeElement) && target.contains(document.activeElement))) target.querySelector(":is(input:not([type=radio]), textarea)[required]")?.focus();
+  target.querySelector(".go").scrollIntoView({ block: "nearest" });
 }, true);
 
 // The second click of a double click would land on whatever the first one put there.

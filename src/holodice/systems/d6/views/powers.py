@@ -3,6 +3,8 @@
 import math
 from fractions import Fraction
 
+from msgspec.structs import replace
+
 from holodice.engine.commands.conditions import Clear
 from holodice.engine.language.words import percent
 from holodice.engine.views.offers import allowed, field, offer, offered
@@ -126,8 +128,7 @@ def _ways(viewer: D6Viewer, power: Power, command: UsePower) -> list[Field]:
     if len(choices) < 2:
         return []
     ask = field(UsePower, "way", "How", choices, required=is_one_choice)
-    ask.hint = "" if is_one_choice else "One for each skill, if not the usual."
-    return [ask]
+    return [replace(ask, hint="" if is_one_choice else "One for each skill, if not the usual.")]
 
 
 def _is_open(viewer: D6Viewer, command: UsePower, way: str) -> bool:

@@ -1,5 +1,7 @@
 """What a character, and the GM, can do now. The commands themselves say what is allowed."""
 
+from msgspec.structs import replace
+
 from holodice.engine.commands.actions import ALL
 from holodice.engine.commands.groups import together
 from holodice.engine.state.characters import ALLY, FOE
@@ -168,8 +170,7 @@ def table_offers(viewer: StellViewer) -> list[Offer]:
         if any(c.hp < c.max_hp for c in state.players().values()):
             made += offered(viewer, "Rest", Rest(), hint=Rest.summary())
     if state.players():
-        chat = field(Paste, "chat", "Game chat")
-        chat.type = "long"
+        chat = replace(field(Paste, "chat", "Game chat"), type="long")
         made.append(offer(viewer, "Paste chat", Paste(""), [chat], Paste.summary()))
     return made
 

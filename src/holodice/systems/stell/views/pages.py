@@ -1,5 +1,7 @@
 """A character's sheet, and the GM's forms for adding characters."""
 
+from msgspec.structs import replace
+
 from holodice.engine.commands.editing import Set
 from holodice.engine.language.words import counted, write_flag
 from holodice.engine.state.characters import FOE
@@ -76,8 +78,8 @@ def _traits(viewer: StellViewer, sheet: Sheet) -> Section:
             Choice(k, f"{k.capitalize()} {traits.bonus(rules, k):+}", wording.trait_cost(rules, k))
             for k in kinds
         ]
-        name = field(AddTrait, "trait", "Name")
-        name.hint = "Your own words, such as Duelist, Bad knee or Battle trance."
+        about = "Your own words, such as Duelist, Bad knee or Battle trance."
+        name = replace(field(AddTrait, "trait", "Name"), hint=about)
         ask = [name, field(AddTrait, "kind", choices=choices), field(AddTrait, "field", "Field of expertise")]
         section.offers = offered(viewer, "Add a trait", AddTrait(sheet, "", ""), ask, style="primary")
     if section.offers:

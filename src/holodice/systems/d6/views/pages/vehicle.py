@@ -2,6 +2,8 @@
 
 from collections.abc import Iterable
 
+from msgspec.structs import replace
+
 from holodice.engine.views.offers import offered
 from holodice.engine.views.pages import saving
 from holodice.engine.views.shapes import Choice, Field, Offer, Page, Row, Section
@@ -137,7 +139,7 @@ def _corrections(viewer: D6Viewer, vehicle: Sheet) -> Page:
     def one(key: str) -> Field:
         made = Field(key, _LABELS.get(key, key.capitalize()), default=vehicle_sheets.read(vehicle, key))
         if names := choices.get(key, ("no", "yes") if key in flags else ()):
-            made.type, made.choices, made.required = "choice", [Choice(str(name)) for name in names], True
+            return replace(made, type="choice", choices=[Choice(str(name)) for name in names], required=True)
         return made
 
     return Page(
