@@ -12,6 +12,7 @@ from holodice.bot.drawing import addresses, forms, messages
 from holodice.bot.drawing.addresses import ASK, CONFIRM, DO, HOME, SEE, Address
 from holodice.bot.drawing.panels import Panels
 from holodice.engine.views import pages
+from holodice.engine.views.shapes import Field, Offer
 from tests import random_play
 
 
@@ -79,3 +80,9 @@ def test_a_friend_among_the_targets_is_marked():
     offer = next(o for o in table.scene("Kira").actions["Kira"] if o.command.startswith("attack"))
     options = forms.modal(offer, "id").to_dict()["components"][0]["component"]["options"]
     assert {o["value"]: "Unusual" in o["description"] for o in options} == {"Droid": False, "Ven": True}
+
+
+def test_only_the_field_that_is_named_under_more_loses_its_default():
+    offer = Offer("Attack", "attack", [Field(name, name, default="2") for name in ("mod", "damage_mod")])
+    assert forms.command_line(offer, {forms.MORE: "Damage_mod=5"}) == "attack mod=2 Damage_mod=5"
+    assert forms.command_line(offer, {forms.MORE: 'say="my mod=1"'}).startswith("attack mod=2 damage_mod=2")

@@ -66,7 +66,7 @@ async def test_a_whisper_whose_sending_went_unconfirmed_arrives_once(party, monk
     send = discord.DMChannel.send
 
     async def and_lose_the_answer(self, **message):
-        await send(self, **message)
+        await send(self, **message | {"nonce": None})  # Discord remembers one for only a few minutes.
         raise ConnectionResetError
 
     await party.elsewhere("whisper Kira Again")
@@ -76,6 +76,12 @@ async def test_a_whisper_whose_sending_went_unconfirmed_arrives_once(party, monk
     assert party.message("Meanwhile.")
     await party.restart("whisper Kira Last")
     assert [each.rpartition(": ")[2] for each in heard(party.ann)] == ["Again", "Again", "Last"]
+    # A redo is told in small print, which an embed writes another way.
+    with monkeypatch.context() as patch:
+        patch.setattr(discord.DMChannel, "send", and_lose_the_answer)
+        await party.elsewhere("undo", "redo")
+    await party.restart()
+    assert len([each for each in heard(party.ann) if "Redone" in each]) == 1
 
 
 async def test_a_whisper_is_tried_again_and_does_not_wait_for_the_channel(party):

@@ -64,7 +64,7 @@ async def test_a_table_moves_to_a_thread_and_leaves_its_channel(guild):
     )
     await guild.settle()
     (guild.channel,) = first.threads
-    await guild.slash(guild.gm, "table bind", link=link)
+    assert (await guild.slash(guild.gm, "table bind", link=link)).startswith("Vault now plays here")
     await guild.slash(guild.ann, "say", text="Over here.")
     assert guild.message("Kira: Over here.")
     guild.channel = first

@@ -10,7 +10,7 @@ from discord import app_commands
 
 from holodice import systems
 from holodice.bot.client import Client
-from holodice.bot.commands import files, forecasts, general, generated, layout, tables
+from holodice.bot.commands import files, forecasts, general, generated, layout, odds, seats, tables
 from holodice.bot.drawing import forms
 from holodice.bot.drawing.addresses import (
     APPROVE,
@@ -50,7 +50,7 @@ NO_COMMANDS = (
 NO_INVITE = "The invite link will fail; in Discord's portal, turn off Requires OAuth2 Code Grant under Bot."
 
 # These buttons only replace the message that they are on. The others answer for themselves.
-_REDRAWS = {SEE: buttons.show_panel, CONFIRM: buttons.ask_first, CLAIM: general.claim_button}
+_REDRAWS = {SEE: buttons.show_panel, CONFIRM: buttons.ask_first, CLAIM: seats.claim_button}
 _HANDLERS = {
     ASK: buttons.open_form,
     DO: buttons.take_offer,
@@ -82,11 +82,11 @@ class Bot(Client):
         super().__init__(store, shard_count, connector)
         self.say = say
         self.report = report
-        self._mentioned: set[int] = set()  # The host has been told that these servers are not approved.
+        self._reported: set[int] = set()  # The host has been told that these servers are not approved.
         self._recording = asyncio.Lock()
         self.tree = Tree(self, allowed_installs=app_commands.AppInstallationType(guild=True))
         self.tree.add_command(tables.group)
-        for command in (*general.COMMANDS, *files.COMMANDS, forecasts.command):
+        for command in (*general.COMMANDS, *seats.COMMANDS, odds.command, *files.COMMANDS, forecasts.command):
             self.tree.add_command(command)
         generated.add_commands(self.tree, layout.merged(map(systems.load, systems.names())))
 
@@ -100,12 +100,12 @@ class Bot(Client):
 
     def _connected(self) -> Status:
         assert self.application and self.user
-        wrong = {
+        warnings = {
             NO_COMMANDS: self.application.interactions_endpoint_url,
             NO_INVITE: self.application.bot_require_code_grant,
         }
         invite = discord.utils.oauth_url(self.application.id, permissions=PERMISSIONS)
-        return Status("connected", "", self.user.name, invite, tuple(filter(wrong.get, wrong)))
+        return Status("connected", "", self.user.name, invite, tuple(filter(warnings.get, warnings)))
 
     async def on_connect(self) -> None:
         self.report(self._connected())
@@ -124,7 +124,7 @@ class Bot(Client):
         await self._record_servers()
 
     async def on_guild_available(self, guild: discord.Guild) -> None:
-        if self.is_ready():  # Until then, every server comes this way.
+        if self.is_ready():  # While the bot starts, each server becomes available in turn.
             await self._record_servers()
 
     async def on_guild_remove(self, guild: discord.Guild) -> None:
@@ -138,8 +138,8 @@ class Bot(Client):
         async with self._recording:
             await asyncio.to_thread(self.servers.record, {each.id: each.name or "" for each in self.guilds})
             for server in await asyncio.to_thread(self.servers.all):
-                if not (server.approved or server.id in self._mentioned):
-                    self._mentioned.add(server.id)
+                if not (server.approved or server.id in self._reported):
+                    self._reported.add(server.id)
                     self.say(
                         f"The bot is in the Discord server {brief(server.name)}. To let it make tables, "
                         f"approve it on the Hosting page, or run: holodice bot --approve {server.id}"

@@ -28,7 +28,7 @@ class Binding(Struct):
         return digest(self.table_id)
 
 
-def bind(store: Store, table: StoredTable, guild: int, channel: int, after: int, title: str = "") -> None:
+def bind(store: Store, table: StoredTable, guild: int, channel: int, after: int, title: str = "") -> Binding:
     if earlier := of_table(store, table):
         unbind(store, earlier)
     since = table.journal.now().head.number
@@ -36,6 +36,7 @@ def bind(store: Store, table: StoredTable, guild: int, channel: int, after: int,
     binding = Binding(guild, channel, table.name, table.id, title, since, after, secrets.token_hex(8))
     store.notes.put(f"{_TABLE}{table.id}", channel)
     store.notes.put(f"{CHANNELS}{channel}", msgspec.to_builtins(binding))
+    return binding
 
 
 def unbind(store: Store, binding: Binding) -> None:

@@ -13,6 +13,6 @@ MODAL_LABEL = 45
 LONGEST_ANSWER = 4000
 LARGEST_UPLOAD = 8_000_000  # Bytes.
 MOST_COMMANDS = 100
-MOST_OPTIONS = 25  # And as many subcommands.
+MOST_OPTIONS = 25  # A group may have as many subcommands.
 COMMAND_NAME = 32
 COMMAND_SIZE = 8000  # The names and descriptions in one command, its subcommands included.

@@ -30,7 +30,7 @@ def read_id(text: str) -> int:
 
 
 class Servers:
-    """Methods block."""
+    """Its methods wait for the database, so the bot calls them in a thread."""
 
     def __init__(self, store: Store) -> None:
         self._store = store

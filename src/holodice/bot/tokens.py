@@ -44,7 +44,7 @@ def read_pasted(text: str) -> str:
 
 
 class SavedToken:
-    """Each database has its own, in the user's own folder, wherever the database is. Methods block."""
+    """Each database has its own, in the user's own folder, wherever the database is. Its methods do I/O."""
 
     def __init__(self, store: Store) -> None:
         name = hashlib.sha256(os.fsencode(store.place)).hexdigest()[:16]

@@ -8,10 +8,11 @@ import discord
 from discord import app_commands
 
 from holodice import exchange
-from holodice.bot.commands.generated import completer
+from holodice.bot.commands.autocomplete import completer
 from holodice.bot.drawing import markup
 from holodice.bot.drawing.addresses import IMPORT, Address, place
 from holodice.bot.drawing.messages import Button, Message, digest, embedded
+from holodice.bot.interactions import uploads
 from holodice.bot.interactions.context import Context, Interaction
 from holodice.bot.interactions.reply import Reply, answering, private_answer
 from holodice.engine.language.completion import matching
@@ -27,13 +28,10 @@ def _choices(names: Iterable[str]) -> list[app_commands.Choice[str]]:
     return [app_commands.Choice(name=name, value=name) for name in names]
 
 
-async def _fetch(file: discord.Attachment) -> tuple[str, bytes]:
+async def _fetch(reply: Reply, file: discord.Attachment) -> tuple[str, bytes]:
     if file.size > exchange.LARGEST_FILE:
         raise Refused(f"That file is over {exchange.LARGEST_FILE:,} bytes; import it in smaller parts.")
-    try:
-        return file.filename, await file.read()
-    except discord.HTTPException:
-        raise Refused("Discord no longer has that file; attach it to /import again.") from None
+    return file.filename, await uploads.download(reply.interaction.client, file.url)
 
 
 def _plan(
@@ -85,15 +83,15 @@ async def import_(
     interaction: Interaction, file: discord.Attachment, kind: str = "", into: str = PLACES[0]
 ) -> None:
     async with answering(interaction) as reply:
-        context = await reply.at_table(lambda context: context)
-        fetched = await _fetch(file)
+        context = await reply.find_table()
+        fetched = await _fetch(reply, file)
         await reply.send(await reply.work(lambda: _preview(context, fetched, kind, into)))
 
 
 async def confirm(reply: Reply, at: Address) -> None:
-    context = await reply.at_table(lambda context: context)
+    context = await reply.find_table()
     assert reply.interaction.message
-    file = await _fetch(reply.interaction.message.attachments[0])
+    file = await _fetch(reply, reply.interaction.message.attachments[0])
     into, kind = at.place.split("/")
 
     def job() -> Post:

@@ -9,7 +9,7 @@ from typing import Any
 from discord import app_commands
 
 from holodice import forecast
-from holodice.bot.commands.generated import completer
+from holodice.bot.commands.autocomplete import completer
 from holodice.bot.drawing import markup
 from holodice.bot.drawing.addresses import TUNE, Address
 from holodice.bot.drawing.messages import Button, Message, digest, embedded
@@ -76,7 +76,7 @@ async def command(
     change: str | None = None,
 ) -> None:
     async with answering(interaction) as reply:
-        context = await reply.at_table(lambda context: context)
+        context = await reply.find_table()
         context.need_gm("run a forecast")
         encounter = encounter and find(encounter, by_name(_encounters(context)), "encounter")
         job: Callable[..., list[Message]] = _forecast

@@ -1,27 +1,20 @@
-"""The bot's own commands for whoever is at a table: a typed line, a seat, a sheet, help and odds."""
+"""The bot's own commands for whoever is at a table: a typed line, the menu, a sheet and help."""
 
 import re
-from fractions import Fraction
-from itertools import accumulate
 from typing import Any
 
 from discord import app_commands
 
-from holodice import dice
-from holodice.bot.commands import layout, specs
-from holodice.bot.commands.generated import completer
-from holodice.bot.commands.tables import pass_from_link
+from holodice.bot.commands import layout, lines
+from holodice.bot.commands.autocomplete import complete_line, completer
 from holodice.bot.drawing import markup
-from holodice.bot.drawing.addresses import HOME, SHEET, Address, place
-from holodice.bot.drawing.messages import Message, embedded, plain
+from holodice.bot.drawing.addresses import HOME, SHEET, place
+from holodice.bot.drawing.messages import Message, embedded
 from holodice.bot.interactions.context import Context, Interaction, context_of, find_context
 from holodice.bot.interactions.reply import answering, private_answer
 from holodice.engine.language.completion import commands_for, matching
 from holodice.engine.language.names import find
-from holodice.engine.language.words import percent
 from holodice.refusal import Refused
-
-MOST_TOTALS = 30
 
 GUIDE = [
     "**/roll** 4D+2 and **/odds** work anywhere.",
@@ -33,14 +26,12 @@ GUIDE = [
     "**/forecast** tells the GM how a fight is likely to go, and **/recap** writes one up.",
 ]
 
-_lines = completer(lambda context, typed: specs.line_suggestions(context.viewer(), typed))
-
 
 @app_commands.command(
     description="Give any table command as you would type it, or a name and the number rolled."
 )
 @app_commands.describe(command="Such as: check Kira, or kira 57.")
-@app_commands.autocomplete(command=_lines)
+@app_commands.autocomplete(command=complete_line)
 @app_commands.guild_only
 async def do(interaction: Interaction, command: str) -> None:
     async with answering(interaction) as reply:
@@ -70,7 +61,7 @@ def _own_command(
 
 def _details(context: Context, typed: str) -> list[str]:
     viewer, verb = context.viewer(), _verb(context.interaction.namespace.command or "")
-    return specs.line_suggestions(viewer, typed, specs.opening(viewer, verb, typed))
+    return lines.line_suggestions(viewer, typed, lines.opening(viewer, verb, typed))
 
 
 @app_commands.command(description="Every other command that you have at this table, from a list.")
@@ -83,7 +74,7 @@ async def more(interaction: Interaction, command: str, details: str = "") -> Non
             raise Refused(f"That has a slash command of its own; use /{own.qualified_name}.")
         verb, _, rest = _verb(command).partition(" ")
         rest = f"{rest} {details}".strip()
-        return specs.opening(context.viewer(), verb, rest) + rest
+        return lines.opening(context.viewer(), verb, rest) + rest
 
     async with answering(interaction) as reply:
         await reply.run_command(line)
@@ -99,8 +90,8 @@ def menu(context: Context) -> list[Message]:
 @private_answer
 def status(context: Context) -> list[Message]:
     view = context.table.scene(context.seat)
-    lines = markup.board(view) + [line for roll in view.rolls for line in markup.open_roll(roll)]
-    return embedded(lines, markup.heading(context.binding.title, view))
+    rolls = [line for roll in view.rolls for line in markup.open_roll(roll)]
+    return embedded(markup.board(view) + rolls, markup.heading(context.binding.title, view))
 
 
 @app_commands.command(description="A character's sheet, with buttons to roll, build, shop and advance.")
@@ -109,51 +100,8 @@ def status(context: Context) -> list[Message]:
 @private_answer
 def sheet(context: Context, name: str | None = None) -> list[Message]:
     viewer = context.viewer()
-    meant = [find(name, viewer.named(), "character")] if name else specs.own_characters(viewer)
+    meant = [find(name, viewer.named(), "character")] if name else lines.own_characters(viewer)
     return context.panel(place(SHEET, meant[0].id) if len(meant) == 1 else HOME)
-
-
-def _claim_free(context: Context, character: int) -> list[Message]:
-    if context.seat.role != "player":
-        raise Refused("Only a player's seat can claim a character; the GM hands them out with /table seat.")
-    if own := context.viewer().own():
-        raise Refused(f"You already play {own[0].name}; ask the GM for a second character.")
-    context.table.seats.claim(character, context.take_seat().key)
-    return context_of(context.interaction).panel(place(SHEET, character))
-
-
-def _claim_by_link(context: Context, link: str) -> list[Message]:
-    """Whoever holds a seat's link may move its characters to their Discord seat."""
-    found = pass_from_link(context.store, link)
-    if not (found and found.table == context.table.name and found.seat and found.seat.role == "player"):
-        raise Refused("That is not a player's link to this table; ask the GM to use /table seat.")
-    seat = context.take_seat()
-    for character in found.seat.characters & context.now.state.characters.keys():
-        context.table.seats.assign(character, seat.key)
-    (panel,) = context_of(context.interaction).panel(HOME)
-    panel.content = "\n".join(["Use this link in place of the old one.", *context.personal_link()])
-    return [panel]
-
-
-def claim_button(context: Context, at: Address) -> list[Message]:
-    return _claim_free(context, int(at.place))
-
-
-@app_commands.command(description="Play a character who is at the table already.")
-@app_commands.describe(name="One who has no player.", link="Your link, if you already play them on the page.")
-@app_commands.autocomplete(name=completer(lambda context, typed: matching(typed, context.claimable())))
-@private_answer
-def claim(context: Context, name: str | None = None, link: str | None = None) -> list[Message]:
-    if link:
-        return _claim_by_link(context, link)
-    return _claim_free(context, context.now.state.player(name).id) if name else context.panel(HOME)
-
-
-@app_commands.command(description="Your private link to this table's live page.")
-@private_answer
-def link(context: Context) -> list[Message]:
-    context.need_seat()
-    return plain(context.personal_link())
 
 
 @app_commands.command(name="help", description="How to play here, or the details of one command.")
@@ -163,8 +111,8 @@ async def help_(interaction: Interaction, command: str | None = None) -> None:
     def job() -> list[Message]:
         if command and (own := _own_command(interaction, command)):
             parts = own.commands if isinstance(own, app_commands.Group) else own.parameters
-            lines = [f"**{part.name}** {part.description}" for part in parts]
-            return embedded([f"`/{own.qualified_name}`", own.description, *lines])
+            details = [f"**{part.name}** {part.description}" for part in parts]
+            return embedded([f"`/{own.qualified_name}`", own.description, *details])
         if command:
             context = context_of(interaction)
             usage, *details = context.table.help(_verb(command), context.seat).splitlines()
@@ -179,41 +127,4 @@ async def help_(interaction: Interaction, command: str | None = None) -> None:
         await reply.send(await reply.work(job))
 
 
-def _chances(chances: dict[str, Fraction]) -> list[str]:
-    if not all(outcome.lstrip("-").isdigit() for outcome in chances):
-        return [f"**{percent(chance)}** {markup.escape(outcome)}" for outcome, chance in chances.items()]
-    totals = sorted(chances, key=int, reverse=True)
-    tails = zip(totals, accumulate(float(chances[total]) for total in totals), strict=True)
-    likely = [(total, chance) for total, chance in tails if 0.005 <= chance <= 0.995][::-1]
-    step = -(-len(likely) // MOST_TOTALS) or 1
-    average = sum(int(total) * float(chance) for total, chance in chances.items())
-    return [f"Average {average:.1f}", *(f"**{percent(c)}** {total} or more" for total, c in likely[::step])]
-
-
-@app_commands.command(description="The exact chances of some dice, or of a command, without rolling.")
-@app_commands.describe(of="Dice such as 4D+2, or a command such as: attack Kira Droid.")
-@app_commands.autocomplete(of=_lines)
-async def odds(interaction: Interaction, of: str) -> None:
-    def job() -> list[Message]:
-        context = find_context(interaction)
-        if context and of.lower().lstrip("/ ").partition(" ")[0] in context.table.system.commands:
-            chances = context.table.odds(of, context.seat)
-        else:
-            chances = {str(total): chance for total, chance in dice.odds(of).items()}
-        return embedded(_chances(chances), markup.escape(of))
-
-    async with answering(interaction) as reply:
-        await reply.send(await reply.work(job))
-
-
-COMMANDS: list[app_commands.Command[Any, ..., None]] = [
-    do,
-    more,
-    menu,
-    status,
-    sheet,
-    claim,
-    link,
-    help_,
-    odds,
-]
+COMMANDS: list[app_commands.Command[Any, ..., None]] = [do, more, menu, status, sheet, help_]

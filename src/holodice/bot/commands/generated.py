@@ -1,7 +1,6 @@
 """Slash commands made from the systems' own declarations."""
 
-import asyncio
-from collections.abc import Callable, Coroutine, Iterable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from functools import partial
 from inspect import Parameter, Signature
 from typing import Any
@@ -10,50 +9,26 @@ import discord
 from discord import app_commands
 
 from holodice import systems
-from holodice.bot.commands import layout, specs
+from holodice.bot.commands import layout, lines
+from holodice.bot.commands.autocomplete import completer
 from holodice.bot.commands.layout import CommandSpec
 from holodice.bot.drawing import markup
-from holodice.bot.drawing.messages import embedded, size
+from holodice.bot.drawing.messages import embedded
 from holodice.bot.interactions import uploads
-from holodice.bot.interactions.context import Context, Interaction, context_of, find_context
-from holodice.bot.interactions.reply import ANSWER_WITHIN, Reply, answering
-from holodice.bot.limits import CHOICE_TEXT, MOST_CHOICES, MOST_COMMANDS
+from holodice.bot.interactions.context import Context, Interaction, find_context
+from holodice.bot.interactions.reply import Reply, answering
+from holodice.bot.limits import MOST_COMMANDS
 from holodice.engine.state.seats import Seat
 from holodice.engine.views.shapes import compose
 from holodice.engine.views.story import Post
-from holodice.refusal import Refused
 from holodice.table import Table
 
 # Whoever may set up a table sees the GM's groups. This only tidies the list: the seat decides who is a GM.
 SEES_GM_GROUPS = discord.Permissions(manage_channels=True)
 
-Choices = list[app_commands.Choice[str]]
-Completer = Callable[[Interaction, str], Coroutine[Any, Any, Choices]]
-
-
-def completer(suggest: Callable[[Context, str], Iterable[str]]) -> Completer:
-    """Autocomplete cannot be deferred or refused, so a slow or refused one suggests nothing.
-
-    A mapping gives a label for each value.
-    """
-
-    def choices(interaction: Interaction, typed: str) -> Choices:
-        found = suggest(context_of(interaction), typed)
-        labels = found if isinstance(found, Mapping) else {}
-        fitting = [value for value in found if 0 < size(value) <= CHOICE_TEXT][:MOST_CHOICES]
-        return [app_commands.Choice(name=labels.get(value, value), value=value) for value in fitting]
-
-    async def complete(interaction: Interaction, typed: str) -> Choices:
-        try:
-            return await asyncio.wait_for(asyncio.to_thread(choices, interaction, typed), ANSWER_WITHIN)
-        except (Refused, TimeoutError):
-            return []
-
-    return complete
-
 
 def _suggest(verb: str, option: str, context: Context, typed: str) -> list[str]:
-    return specs.suggest(context.viewer(), verb, option, typed, vars(context.interaction.namespace))
+    return lines.suggest(context.viewer(), verb, option, typed, vars(context.interaction.namespace))
 
 
 async def _roll_without_seat(reply: Reply, given: Mapping[str, object]) -> None:
@@ -65,9 +40,9 @@ async def _roll_without_seat(reply: Reply, given: Mapping[str, object]) -> None:
 
 def _carry_out(verb: str, given: Mapping[str, object], context: Context) -> tuple[Context, Post]:
     viewer = context.viewer()
-    specs.declared(viewer, verb)  # Refuse before a picture is worked on.
+    lines.declared(viewer, verb)  # Refuse before a picture is worked on.
     with uploads.kept(context, given) as values:
-        return context, context.do(specs.command_line(viewer, verb, values))
+        return context, context.do(lines.command_line(viewer, verb, values))
 
 
 def command(spec: CommandSpec) -> app_commands.Command[Any, ..., None]:
@@ -82,7 +57,7 @@ def command(spec: CommandSpec) -> app_commands.Command[Any, ..., None]:
                 if not (found and found.seated):
                     return await _roll_without_seat(reply, given)
             await reply.defer()
-            job = partial(_carry_out, spec.name, await uploads.fetched(given))
+            job = partial(_carry_out, spec.name, await uploads.fetched(interaction.client, given))
             return await reply.report(*await reply.at_table(job))
 
     # discord.py reads a command's options from its signature.

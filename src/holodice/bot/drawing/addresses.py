@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from holodice.bot.drawing.forms import needs_form
-from holodice.bot.drawing.messages import Button, digest
+from holodice.bot.drawing.messages import Button, MenuItem, digest
 from holodice.engine.views.shapes import Offer
 
 # These are the actions that a button can take.
@@ -63,3 +63,8 @@ def button(offer: Offer, at: Address, whose: str = "", edits: bool = False) -> B
     address = at._replace(action=action, key=key(offer, edits), stamp=stamp(offer))
     label = offer.label if whose in offer.label else f"{whose}: {offer.label}"
     return Button(label if action == DO else f"{label}…", str(address), offer.style)
+
+
+def link(at: Address, label: str, where: str, hint: str = "", chosen: bool = False) -> MenuItem:
+    """A choice in a select, which leads to another place."""
+    return MenuItem(label, str(at._replace(place=where)), hint, chosen)

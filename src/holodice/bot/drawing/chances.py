@@ -30,7 +30,7 @@ def with_odds(offer: Offer, odds_of: Callable[[str], Odds]) -> Offer:
         except Refused:
             return before
 
-    def told(field: Field) -> Field:
+    def with_hints(field: Field) -> Field:
         if field.type != "choice" or field.extra or len(field.choices) > MOST_CHOICES:
             return field
         choices = [
@@ -43,7 +43,7 @@ def with_odds(offer: Offer, odds_of: Callable[[str], Odds]) -> Offer:
         about = f"with {listed(assumed)}, and " * bool(assumed)
         return structs.replace(field, choices=choices, hint=f"Chances are {about}before any other change.")
 
-    fields = list(map(told, offer.fields))
+    fields = list(map(with_hints, offer.fields))
     if fields == offer.fields and (chances := hint(AS_IT_STANDS)) != AS_IT_STANDS:
         first = min(fields, key=lambda field: field.extra)
         fields[fields.index(first)] = structs.replace(first, hint=chances)

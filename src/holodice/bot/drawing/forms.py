@@ -1,7 +1,7 @@
 """An offer's fields as a modal, and the modal's answers as a command line."""
 
 from collections.abc import Mapping, Sequence
-from typing import Any
+from typing import Any, NamedTuple
 
 import discord
 from msgspec import structs
@@ -14,6 +14,13 @@ from holodice.refusal import Refused
 
 MORE = "more"  # The last input, when there are more fields than a modal holds.
 REPEAT = " Repeat for more."  # This help suits a typed command, but not a select or a slash option.
+
+
+class Upload(NamedTuple):
+    """A file that came with a form. discord.py has no public way to make an Attachment of it."""
+
+    url: str
+    size: int
 
 
 def needs_form(offer: Offer) -> bool:
@@ -104,7 +111,7 @@ def submitted(interaction: discord.Interaction[Any]) -> dict[str, Any]:
             values[each["custom_id"]] = each.get("values", each.get("value"))
         elif each.get("values"):
             file = data["resolved"]["attachments"][each["values"][0]]
-            values[each["custom_id"]] = discord.Attachment(data=file, state=interaction._state)
+            values[each["custom_id"]] = Upload(file["url"], file["size"])
     return values
 
 
@@ -130,9 +137,11 @@ def command_line(offer: Offer, values: Mapping[str, Any], edits: bool = False) -
         changed = [(field.name, value) for field, value in given if value != field.default]
         return compose(offer.command, changed) if changed else ""
     more = values.get(MORE) or ""
+    words = list(split(more))
     # Loose words would run on into the answer before them, which may be posted.
-    if (first := next(split(more), None)) and "=" not in first.text:
-        raise Refused(f"{brief(first.text)} does not belong under More; write each as name=value.")
+    if words and "=" not in words[0].text:
+        raise Refused(f"{brief(words[0].text)} does not belong under More; write each as name=value.")
     # A field that is typed under More takes the place of its default.
-    answers |= {f.name: [] for f in offer.fields if f.name not in answers and f"{f.name}=" in more.lower()}
+    typed = {word.text.partition("=")[0].lower() for word in words if "=" in word.text}
+    answers |= {name: [] for name in typed if name not in answers}
     return f"{offer.filled(answers)} {more}".strip()

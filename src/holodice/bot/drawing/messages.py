@@ -100,6 +100,11 @@ class Menu(Struct):
     items: list[MenuItem]
     address: str = ""  # With an address of its own, it is a list to tick instead.
 
+    @classmethod
+    def spanning(cls, items: list[MenuItem], address: str = "") -> "Menu":
+        """One part of a long list, which is named by its ends."""
+        return cls(f"{items[0].label} … {items[-1].label}", items, address)
+
 
 class Message(Struct):
     content: str = ""
@@ -118,11 +123,15 @@ class Message(Struct):
         text = f"{self.text}\n-# Discord would not take the attachment; see /menu, or the table's page."
         return structs.replace(self, text=text.strip() if size(text) <= DESCRIPTION else self.text, file=None)
 
+    @property
+    def description(self) -> str:
+        """The embed's text as Discord gets it. Subtext is documented only outside embeds, so it is italic."""
+        return _SUBTEXT.sub(r"*\1*", self.text)
+
     def arguments(self) -> dict[str, Any]:
         """The keyword arguments that both sending and editing take."""
         title = clip(self.title, TITLE) or None
-        text = _SUBTEXT.sub(r"*\1*", self.text)  # Subtext is documented for a message's own text alone.
-        embeds = [discord.Embed(title=title, description=text or None, colour=self.colour)]
+        embeds = [discord.Embed(title=title, description=self.description or None, colour=self.colour)]
         if self.file and self.thumbnail:
             embeds[0].set_thumbnail(url=f"attachment://{self.file[0]}")
         return {

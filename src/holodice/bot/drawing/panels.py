@@ -16,22 +16,23 @@ from holodice.bot.drawing.addresses import (
     STORY,
     WHISPERS,
     Address,
+    link,
     place,
 )
-from holodice.bot.drawing.messages import MenuItem, Message, chunks, digest, picture_file
+from holodice.bot.drawing.messages import MenuItem, Message, digest, picture_file
+from holodice.bot.drawing.page_panels import add_page, tabbed
 from holodice.bot.drawing.rolls import open_rolls
 from holodice.bot.drawing.screens import Panel, PanelLine
-from holodice.bot.limits import MOST_CHOICES, MOST_INPUTS, ROW
+from holodice.bot.limits import MOST_CHOICES, ROW
 from holodice.engine.language.words import listed
 from holodice.engine.state.seats import SPECTATOR, Viewer
 from holodice.engine.views import pages
 from holodice.engine.views.adventure import attendance_page
 from holodice.engine.views.scene import scene
-from holodice.engine.views.shapes import Offer, Page, Row, Scene, Section
+from holodice.engine.views.shapes import Offer, Page, Scene
 from holodice.refusal import Refused
 from holodice.table import Table
 
-CHOOSE_A_LINE = "Choose a line to roll or change…"
 MISSED_AT_ONCE = 100
 DUE = ("urgent", "primary")  # The styles of offers that the table is waiting for.
 
@@ -79,21 +80,18 @@ class Panels:
         message.file, message.thumbnail = picture_file(self.table.pictures.get, panel.picture), panel.portrait
         return message
 
-    def _link(self, label: str, where: str, hint: str = "", chosen: bool = False) -> MenuItem:
-        return MenuItem(label, str(self.at._replace(place=where)), hint, chosen)
-
     def _home(self) -> Panel:
         viewer, view = self.viewer, scene(self.viewer)
         panel = Panel("Your options", prompt="Open a roll or a sheet…" if view.rolls else "Open a sheet…")
         rolls = [roll for roll in view.rolls if roll.offers]
         for roll in rolls:
             first, *rest = markup.open_roll(roll)
-            link = self._link(roll.title, place(ROLL, roll.id), roll.standing)
-            panel.lines.append(PanelLine(first, link if len(rolls) > 1 else None))
+            item = link(self.at, roll.title, place(ROLL, roll.id), roll.standing)
+            panel.lines.append(PanelLine(first, item if len(rolls) > 1 else None))
             panel.add_text(rest)
         if len(rolls) == 1:
             panel.offers += rolls[0].offers
-        self._moves(panel, view)
+        self._add_moves(panel, view)
         panel.pinned += self.history
         advice = [] if viewer.gm else [view.characters[name].advice for name in view.actions]
         for prompt in dict.fromkeys([*view.prompts, *advice]):
@@ -108,18 +106,18 @@ class Panels:
                 PanelLine(f"**{markup.escape(name)}** has no player.", MenuItem(name, str(claim)))
             )
         if view.showing or view.counters or view.handouts:
-            panel.tabs.append(self._link("Scene, counters and handouts", STORY))
+            panel.tabs.append(link(self.at, "Scene, counters and handouts", STORY))
         if self.table.whispers(viewer.seat, 1):
-            panel.tabs.append(self._link("Whispers", WHISPERS))
+            panel.tabs.append(link(self.at, "Whispers", WHISPERS))
         for page in self.table.desk(viewer.seat):
-            panel.tabs.append(self._link(page.title, place(DESK, digest(page.title))))
+            panel.tabs.append(link(self.at, page.title, place(DESK, digest(page.title))))
         if not panel.lines:
             panel.add_text(["There is no character for you here yet."])
         if panel.stations and panel.tabs:
             panel.prompt = "Open a sheet, or turn to…"
         return panel
 
-    def _moves(self, panel: Panel, view: Scene) -> None:
+    def _add_moves(self, panel: Panel, view: Scene) -> None:
         """Those that are due come first, since a screen has room for only a few."""
         moves, gm = [], self.viewer.gm
         for chase in view.chases:
@@ -136,7 +134,7 @@ class Panels:
         rulings = [offer for offer in view.offers if is_pressing and offer.style in DUE]
         moves += [offer for offer in view.offers if offer not in rulings]
         moves.sort(key=lambda offer: (offer.style not in DUE, bool(offer.group)))
-        panel.offers = [*_told_apart(rulings), *panel.offers, *moves]
+        panel.offers = [*_with_distinct_labels(rulings), *panel.offers, *moves]
 
     def _cast(self, view: Scene) -> list[PanelLine]:
         """This seat's characters, each with the vehicle that they are in and the rest of its crew."""
@@ -146,7 +144,7 @@ class Panels:
         drawn = [markup.with_crew(card, crew, view.turn) for card, crew in view.lineup()]
         drawn += [markup.with_crew(card, [], view.turn) for card in away]
         return [
-            PanelLine(line, self._link(name, place(SHEET, ids[name])))
+            PanelLine(line, link(self.at, name, place(SHEET, ids[name])))
             for lines in drawn
             if own.intersection(lines)
             for name, line in lines.items()
@@ -167,8 +165,8 @@ class Panels:
         panel.add_text(list(map(markup.counter, view.counters)))
         panel.offers += [offer for each in view.counters for offer in (each.less, each.more) if offer]
         for each in view.handouts:
-            link = self._link(each.title, place(STORY, digest(each.title)))
-            panel.lines.append(PanelLine(f"📄 {markup.escape(each.title)}", link))
+            item = link(self.at, each.title, place(STORY, digest(each.title)))
+            panel.lines.append(PanelLine(f"📄 {markup.escape(each.title)}", item))
         return panel
 
     def _whispers(self) -> Panel:
@@ -193,7 +191,7 @@ class Panels:
         if len(starts) > 1:
             nearby = starts[max(0, starts.index(start) - MOST_CHOICES // 2) :][:MOST_CHOICES]
             panel.tabs = [
-                self._link(title(each), place(MISSED, first, last, each), chosen=each == start)
+                link(self.at, title(each), place(MISSED, first, last, each), chosen=each == start)
                 for each in nearby
             ]
         return panel
@@ -202,11 +200,13 @@ class Panels:
         attendance = attendance_page(self.viewer)
         if steps != [digest(attendance.title)]:
             tabs = self.table.desk(self.viewer.seat)
-            return self._tabbed(Panel("Desk"), DESK, tabs, steps or [digest(tabs[0].title)])
+            return tabbed(self.at, Panel("Desk"), DESK, tabs, steps or [digest(tabs[0].title)])
         # Lists to tick take the place of a row for each player.
         (roster, *others), players = attendance.sections, self.viewer.state.players()
         panel = Panel(attendance.title, back=HOME)
-        self._page(panel, structs.replace(attendance, sections=others), place(DESK, *steps), changes=True)
+        add_page(
+            self.at, panel, structs.replace(attendance, sections=others), place(DESK, *steps), changes=True
+        )
         panel.add_text(["-# Tick who is here."] if players else [])
         panel.ticks = [
             MenuItem(row.label, str(players[row.label].id), chosen=not players[row.label].away)
@@ -224,7 +224,7 @@ class Panels:
         if view.card.aboard:
             panel.add_text([markup.escape(f"Aboard {view.card.aboard}, as {view.card.station}.")])
         front = Page("Actions", [], offers=view.actions)
-        panel = self._tabbed(panel, place(SHEET, who), [front, *view.pages], steps)
+        panel = tabbed(self.at, panel, place(SHEET, who), [front, *view.pages], steps)
         if view.menus and steps in ([], [digest(front.title)]):
             panel.prompt = f"{listed([menu.label for menu in view.menus], 'or').capitalize()}…"
             panel.menu = [
@@ -234,69 +234,8 @@ class Panels:
             ]
         return panel
 
-    def _tabbed(self, panel: Panel, root: str, pages: Sequence[Page], steps: Sequence[str]) -> Panel:
-        """One of several pages, or one row of it. Without a page named, the first two share a panel."""
-        keyed = {digest(page.title): page for page in pages}
-        name = steps[0] if steps and steps[0] in keyed else ""
-        shown = [keyed[name]] if name else pages[:2]
-        panel.back = HOME
-        if len(pages) > 1:
-            panel.tabs = [
-                self._link(page.title, place(root, key), chosen=key == name) for key, page in keyed.items()
-            ]
-        for page in shown:
-            where = place(root, digest(page.title))
-            self._page(panel, page, where, changes=bool(name))
-            if len(steps) > 1 and (opened := self._opened(panel.title, page, where, steps[1])):
-                return opened
-        return panel
 
-    def _opened(self, title: str, page: Page, where: str, key: str) -> Panel | None:
-        """The folded section or the row that has this key."""
-        for section in page.sections:
-            home = place(where, _section_key(section)) if section.folded else where
-            if section.folded and key == _section_key(section):
-                panel = Panel(title, picture=section.picture, back=where, prompt=CHOOSE_A_LINE)
-                self._section(panel, section, where, changes=True)
-                return panel
-            if row := next((row for row in section.rows if key == digest(section.title, row.label)), None):
-                panel = Panel(title, offers=_offers(row), picture=row.picture, back=home)
-                panel.add_text([*_banner(page), *_row(row, in_full=True)])
-                return panel
-        return None
-
-    def _page(self, panel: Panel, page: Page, where: str, changes: bool) -> None:
-        """Without `changes`, the sections' own buttons are left to the page's tab."""
-        panel.add_text(_banner(page))
-        panel.offers += page.offers
-        panel.prompt = CHOOSE_A_LINE
-        for section in page.sections:
-            if section.folded:
-                link = self._link(section.title, place(where, _section_key(section)), section.text)
-                panel.lines.append(PanelLine(_row(Row(section.title, section.text))[0], link))
-            else:
-                self._section(panel, section, where, changes)
-
-    def _section(self, panel: Panel, section: Section, where: str, changes: bool) -> None:
-        fields = section.form.fields if section.form else []
-        saved = [
-            f"{field.label}: {field.default}" for field in fields if field.default and field.type != "picture"
-        ]
-        if section.title and (section.rows or section.text or saved or section.folded):
-            panel.add_text([f"### {markup.escape(section.title)}"])
-        panel.add_text([line for text in (section.text, *saved) for line in markup.prose(text)])
-        for row in sorted(section.rows, key=lambda row: row.faint):
-            key = digest(section.title, row.label)
-            link = self._link(f"{row.label} {row.value}", place(where, key), row.hint)
-            first, *rest = _row(row)
-            panel.lines.append(PanelLine(first, link if _offers(row) else None, row.faint))
-            panel.add_text(rest)
-        if changes:
-            panel.offers += section.offers
-            panel.edits += _edits(section.form) if section.form else []
-
-
-def _told_apart(offers: Sequence[Offer]) -> list[Offer]:
+def _with_distinct_labels(offers: Sequence[Offer]) -> list[Offer]:
     """A button shows no hint, so those that share a label get theirs in it."""
     labels = [offer.label for offer in offers]
     return [
@@ -305,39 +244,3 @@ def _told_apart(offers: Sequence[Offer]) -> list[Offer]:
         else offer
         for offer in offers
     ]
-
-
-def _section_key(section: Section) -> str:
-    """A scene's heading changes with its place in the order, but its form's command does not."""
-    return (
-        digest(section.form.command, section.form.fields[0].name) if section.form else digest(section.title)
-    )
-
-
-def _edits(form: Offer) -> list[Offer]:
-    """A form in parts that each fit a modal."""
-    return [
-        structs.replace(form, label=f"Edit {listed([field.label for field in some], most=3)}", fields=some)
-        for some in chunks(form.fields, MOST_INPUTS)
-    ]
-
-
-def _banner(page: Page) -> list[str]:
-    return markup.prose(" · ".join(tag.text for tag in page.banner), "💡 ")
-
-
-def _offers(row: Row) -> list[Offer]:
-    return [offer for offer in (row.roll, row.less, row.more, *row.offers) if offer]
-
-
-def _row(row: Row, in_full: bool = False) -> list[str]:
-    label = markup.escape(row.label)
-    value, *rest = markup.prose(row.value) or [""]
-    if row.faint and not in_full:
-        return [f"{label} {value}".strip(), *rest]
-    # A row with offers gives its hint in the select.
-    hint = markup.prose(row.hint) if in_full or not _offers(row) else []
-    first = f"**{label}** {value}".strip()
-    if len(hint) == 1 and not rest:
-        return [f"{first} · *{hint[0]}*"]
-    return [first, *rest, *(f"-# {line}" for line in hint)]

@@ -42,44 +42,42 @@ class Panel(Struct):
     def add_text(self, lines: Sequence[str]) -> None:
         self.lines += map(PanelLine, lines)
 
+    def buttons(self) -> list[tuple[Offer, bool]]:
+        """Each offer that is spread over the screens, and whether it edits saved values."""
+        return [(offer, False) for offer in self.offers] + [(offer, True) for offer in self.edits]
+
     def offers_by_key(self) -> dict[str, tuple[Offer, bool]]:
-        """Each offer by its key, and whether it edits."""
-        every = [
-            *((offer, False) for offer in (*self.offers, *self.pinned, *self.stations, *self.menu)),
-            *((offer, True) for offer in self.edits),
-        ]
+        every = self.buttons() + [(offer, False) for offer in (*self.pinned, *self.stations, *self.menu)]
         return {addresses.key(*each): each for each in every}
 
 
 def draw(panel: Panel, here: Address, screen: int) -> Message:
     # A row of stations takes the place of the tabs' select, so the tabs join the lines' links.
-    tabs, joining = ([], panel.tabs) if panel.stations else (panel.tabs, [])
-    screens = _screens(panel.lines, MOST_CHOICES - len(joining))
-    button_sets = chunks([(o, False) for o in panel.offers] + [(o, True) for o in panel.edits], 2 * ROW) or [
-        []
-    ]
+    tabs, linked_tabs = ([], panel.tabs) if panel.stations else (panel.tabs, [])
+    screens = _screens(panel.lines, MOST_CHOICES - len(linked_tabs))
+    button_sets = chunks(panel.buttons(), 2 * ROW) or [[]]
     menus = chunks(panel.menu, MOST_CHOICES) or [[]]
     ticks = chunks(chunks(panel.ticks, MOST_CHOICES), TICK_LISTS) or [[]]
     count = max(len(screens), len(button_sets), len(menus), len(ticks))
     screen = min(screen, count - 1)
     here = here._replace(screen=str(screen))
 
-    def now(parts: Sequence[T]) -> T:
+    def on_screen(parts: Sequence[T]) -> T:
         return parts[min(screen, len(parts) - 1)]
 
-    message = Message(title=markup.escape(panel.title), text=_text(now(screens)))
+    message = Message(title=markup.escape(panel.title), text=_text(on_screen(screens)))
     if count > 1:
         message.title += f" ({screen + 1} of {count})"
-    buttons = [addresses.button(offer, here, edits=edits) for offer, edits in now(button_sets)]
+    buttons = [addresses.button(offer, here, edits=edits) for offer, edits in on_screen(button_sets)]
     message.rows += chunks(list({button.address: button for button in buttons}.values()), ROW)
     message.rows += chunks([addresses.button(offer, here) for offer in panel.stations], ROW)
-    for at, some in enumerate(now(ticks)):
+    for at, some in enumerate(on_screen(ticks)):
         address = str(here._replace(action=TICK, key=str(at)))
-        message.rows.append(Menu(f"{some[0].label} … {some[-1].label}", some, address))
-    picks = [(addresses.button(offer, here), offer.hint) for offer in now(menus)]
+        message.rows.append(Menu.spanning(some, address))
+    picks = [(addresses.button(offer, here), offer.hint) for offer in on_screen(menus)]
     links = [MenuItem(pick.label, pick.address, hint) for pick, hint in picks]
     # There is room for only one select, and the lines' own links are also on their tab.
-    if links := links or [*(line.link for line in now(screens) if line.link), *joining]:
+    if links := links or [*(line.link for line in on_screen(screens) if line.link), *linked_tabs]:
         message.rows.append(Menu(panel.prompt, list({link.value: link for link in links}.values())))
     if tabs:
         message.rows.append(Menu("Turn to…", tabs[:MOST_CHOICES]))

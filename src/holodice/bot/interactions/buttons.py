@@ -9,12 +9,12 @@ from msgspec import structs
 from holodice.bot.drawing import addresses, chances, forms, markup
 from holodice.bot.drawing.addresses import DO, HOME, PLAYER, RULING, SEE, Address
 from holodice.bot.drawing.messages import Button, Menu, MenuItem, Message, chunks, digest, embedded, plain
-from holodice.bot.drawing.rolls import open_rolls, player_eye, usual_ruling
+from holodice.bot.drawing.rolls import open_rolls, player_viewer, seen_by, usual_ruling
 from holodice.bot.interactions import uploads
 from holodice.bot.interactions.context import Context, context_of
 from holodice.bot.interactions.reply import Reply
 from holodice.bot.limits import MOST_CHOICES, MOST_ROWS
-from holodice.engine.state.seats import SPECTATOR
+from holodice.engine.state.seats import SPECTATOR, Viewer
 from holodice.engine.views.shapes import Offer
 from holodice.engine.views.story import Post
 from holodice.refusal import Refused
@@ -46,7 +46,7 @@ async def open_form(reply: Reply, at: Address) -> None:
             MenuItem(c.label or c.value, str(at._replace(picked=digest(field.name, c.value))), forms.hint(c))
             for c in field.choices
         ]
-        menus = [Menu(f"{some[0].label} … {some[-1].label}", some) for some in chunks(items, MOST_CHOICES)]
+        menus = [Menu.spanning(some) for some in chunks(items, MOST_CHOICES)]
         rows: list[list[Button] | Menu] = [*menus, [Button("Back", str(at._replace(action=SEE)))]]
         await reply.show([Message(markup.escape(f"{offer.label}. {field.label}:"), rows=rows[:MOST_ROWS])])
     elif reply.response.is_done():  # A modal can only be the first answer.
@@ -64,7 +64,8 @@ async def take_offer(reply: Reply, at: Address, values: Mapping[str, Any] = {}) 
 
     try:
         await reply.defer()
-        context, post = await reply.at_table(partial(job, given=await uploads.fetched(values)))
+        given = await uploads.fetched(reply.interaction.client, values)
+        context, post = await reply.at_table(partial(job, given=given))
     except Refused as refusal:
         notice = markup.prose(str(refusal), "⚠️ " if reply.on_panel else "")
         # Discord has thrown the form away, and with it what may have taken a while to write.
@@ -110,18 +111,18 @@ def _pressed(context: Context, at: Address) -> tuple[Offer, bool]:
 def _gms_offer(context: Context, roll: int, at: Address) -> Offer:
     if not context.viewer().gm:
         raise Refused("That button is the GM's; press My options to see your own.")
-    view = open_rolls(context.table.viewer(SPECTATOR, context.now)).get(roll)
+    view = open_rolls(seen_by(context.now, SPECTATOR)).get(roll)
     if digest(view) != at.key or not (offer := usual_ruling(context.viewer(), roll)):
         raise Refused(STALE)
     return offer
 
 
 def _players_offer(context: Context, who: int, at: Address) -> Offer:
-    def offered(viewer: Any) -> Offer | None:
+    def offered(viewer: Viewer) -> Offer | None:
         offers = (offer for view in open_rolls(viewer).values() for offer in view.offers)
         return next((offer for offer in offers if addresses.key(offer) == at.key), None)
 
-    drawn = offered(player_eye(context.now, who))
+    drawn = offered(player_viewer(context.now, who))
     if not drawn or addresses.stamp(drawn) != at.stamp:
         raise Refused(STALE)
     character = context.now.state.characters[who]

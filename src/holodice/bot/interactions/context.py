@@ -27,7 +27,10 @@ NEXT_STEP = (
 
 
 class Context:
-    """One user at one table. Anyone in the channel may watch, or take a player's seat. Methods block."""
+    """One user at one table. Anyone in the channel may watch, or take a player's seat.
+
+    Its methods wait for the database, so they are called in a thread.
+    """
 
     def __init__(self, interaction: Interaction, binding: Binding, table: StoredTable) -> None:
         self.interaction = interaction

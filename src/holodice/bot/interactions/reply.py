@@ -36,7 +36,7 @@ class Reply:
     def __init__(self, interaction: Interaction) -> None:
         self.interaction = interaction
         self.at: Address | None = None  # It is set if a button or a form was used.
-        self.context: Context | None = None  # It is set once the answer has come to a table.
+        self.context: Context | None = None  # It is set once the channel's table has been found.
         self.response = interaction.response
         clicked = interaction.message
         self.on_panel = bool(clicked and clicked.flags.ephemeral)
@@ -59,6 +59,9 @@ class Reply:
             return job(self.context)
 
         return await self.work(run)
+
+    async def find_table(self) -> Context:
+        return await self.at_table(lambda context: context)
 
     async def work_before_deferring(self, job: Callable[[], T]) -> T:
         """Run a job that only reads, and defer only if it is slow, so that the answer can be a form."""
@@ -118,7 +121,7 @@ class Reply:
         if not await self.interaction.client.relay.sync(context.table.name):
             await self.send(plain([NOT_POSTED]))
 
-    async def hand_over_missed(self) -> None:
+    async def show_undelivered(self) -> None:
         """Show the user whatever could not reach them by direct message."""
         if not (context := self.context):
             return
@@ -146,7 +149,7 @@ async def answering(interaction: Interaction) -> AsyncIterator[Reply]:
             yield reply
         except Refused as refusal:
             await reply.say(str(refusal))
-        await reply.hand_over_missed()
+        await reply.show_undelivered()
     except Exception as error:
         if isinstance(error, discord.HTTPException) and error.code in (ALREADY_ANSWERED, TOO_LATE):
             return

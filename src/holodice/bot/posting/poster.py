@@ -67,12 +67,12 @@ class Poster:
             progress.seat_requests = told
             await self._save()
         courier = whispers.Courier(self.client, self.saved.store, self.table, self.saved.binding, self._save)
-        await courier.empty(progress.outbox)
-        while (snapshot := await asyncio.to_thread(Audience.of, self.table)).digest() != progress.shown:
+        await courier.send_all(progress.outbox)
+        while (audience := await asyncio.to_thread(Audience.of, self.table)).digest() != progress.shown:
             waiting = len(progress.outbox)
-            view, drafts, actor = await asyncio.to_thread(self._draft, snapshot)
+            view, drafts, actor = await asyncio.to_thread(self._draft, audience)
             if len(progress.outbox) > waiting:  # They go first, since the channel may be shut to the bot.
-                await courier.empty(progress.outbox)
+                await courier.send_all(progress.outbox)
             moves = view.moves()
             # The user who has just acted is already watching, and needs no notification.
             unnotified = {user for move, user in moves.items() if move not in progress.notified} - {actor}
@@ -84,28 +84,28 @@ class Poster:
                 unnotified -= to_notify
                 group.drawn = True
             # A secret command must not stir the status, since that would give it away.
-            may_move = progress.seen != snapshot.now.head.seen and not fresh_roll
+            may_move = progress.seen != audience.now.head.seen and not fresh_roll
             await self._status(view, unnotified, may_move)
-            progress.notified, progress.shown = list(moves), snapshot.digest()
-            progress.seen = snapshot.now.head.seen
+            progress.notified, progress.shown = list(moves), audience.digest()
+            progress.seen = audience.now.head.seen
             progress.groups = post_groups.without_old(progress.groups)
             await self._delete_old()
             await self._save()
         return not progress.outbox
 
-    def _draft(self, snapshot: Audience) -> tuple[PublicView, list[Draft], int | None]:
+    def _draft(self, audience: Audience) -> tuple[PublicView, list[Draft], int | None]:
         progress, table = self.progress, self.table
-        last = snapshot.now.head.number
+        last = audience.now.head.number
         entries = table.journal.page(last + 1, last - progress.entry, public=False)
         if not (progress.shown or progress.groups or any(entry.seen for entry in entries)):
-            progress.groups = post_groups.present_scene(snapshot.now)
-        post_groups.add_new_posts(progress.groups, entries, snapshot.now)
-        progress.outbox += whispers.deliveries(table, entries, snapshot.now)
+            progress.groups = post_groups.present_scene(audience.now)
+        post_groups.add_new_posts(progress.groups, entries, audience.now)
+        progress.outbox += whispers.deliveries(table, entries, audience.now)
         progress.entry = last
-        view = PublicView(snapshot.now, self.saved.binding.table_tag, snapshot.users)
+        view = PublicView(audience.now, self.saved.binding.table_tag, audience.users)
         drafts = [(group, self._messages(view, group)) for group in progress.groups if not group.drawn]
-        latest = table.log(SPECTATOR, snapshot.now.head.seen + 1, 1)
-        return view, drafts, snapshot.names.get(latest[0].by) if latest else None
+        latest = table.log(SPECTATOR, audience.now.head.seen + 1, 1)
+        return view, drafts, audience.names.get(latest[0].by) if latest else None
 
     def _messages(self, view: PublicView, group: PostGroup) -> list[Message]:
         if group.missed:

@@ -29,7 +29,7 @@ class Progress(Struct, rename=_STORED_AS, omit_defaults=True):
 
 
 class SavedProgress:
-    """One table's progress in the store. Only the lease's holder may write it. Its methods block."""
+    """One table's progress in the store. Only the lease's holder may write it."""
 
     def __init__(self, store: Store, binding: Binding) -> None:
         self.store = store

@@ -38,7 +38,7 @@ def messages(binding: Binding, requests: Iterable[Waiting]) -> list[Message]:
 
 
 def untold(table: StoredTable, told: Told) -> list[tuple[int, Waiting]]:
-    """Each GM's Discord user, with each request that they have yet to be sent. It blocks."""
+    """Each GM's Discord user, with each request that they have yet to be sent."""
     if not (waiting := table.seats.recovery.waiting()):
         return []
     gms = [user for seat in table.seats.all() if seat.role == "gm" and (user := user_of(table, seat))]

@@ -3,6 +3,7 @@
 import asyncio
 import logging
 from collections.abc import Awaitable, Callable, Sequence
+from itertools import dropwhile
 
 import aiohttp
 import discord
@@ -35,14 +36,14 @@ class Delivery(Struct, omit_defaults=True):
 
 def deliveries(table: StoredTable, entries: Sequence[Entry], now: Snapshot) -> list[Delivery]:
     """For those who may read each entry, but not for whoever sent it. The GMs count as one sender."""
-    if (first := next((at for at, entry in enumerate(entries) if entry.private), None)) is None:
+    if not (entries := list(dropwhile(lambda entry: not entry.private, entries))):
         return []
     seats = table.seats.all()
     gms = {GM.name, *(seat.name for seat in seats if seat.role == "gm")}
     users = [(seat, user) for seat in seats if (user := user_of(table, seat))]
     return [
         Delivery(entry.number, user, new_picture(before, after, seat).picture)
-        for entry, before, after in replay(entries[first:], now)
+        for entry, before, after in replay(entries, now)
         # An undo repeats the words, which the GM may have taken back before anyone had them.
         if entry.private and not entry.is_undo
         for seat, user in users
@@ -62,7 +63,7 @@ def messages(table: StoredTable, title: str, seat: Seat | None, delivery: Delive
 
 
 class Undelivered:
-    """What Discord would not take to a user waits for their next command or press. Methods block."""
+    """What Discord would not take to a user waits for their next command or press."""
 
     def __init__(self, store: Store, binding: Binding, user: int) -> None:
         self.notes = store.notes
@@ -92,7 +93,7 @@ class Courier(Struct):
     binding: Binding
     save: Callable[[], Awaitable[None]]
 
-    async def empty(self, outbox: list[Delivery]) -> None:
+    async def send_all(self, outbox: list[Delivery]) -> None:
         """What fails for now stays in the outbox, and holds up only that user's later whispers."""
         held_up = set()
         for delivery in list(outbox):
@@ -122,11 +123,10 @@ class Courier(Struct):
             delivery.after = max([found.id async for found in channel.history(limit=1)], default=channel.id)
             await self.save()
         else:
-            texts = {message.text for message in drafted}
+            texts = {message.description for message in drafted}
             async for found in channel.history(after=discord.Object(delivery.after), limit=MOST_SEARCHED):
-                arrived += found.author == self.client.user and any(
-                    e.description in texts for e in found.embeds
-                )
+                if found.author == self.client.user and texts & {each.description for each in found.embeds}:
+                    arrived += 1
         for at, message in list(enumerate(drafted))[arrived:]:
             nonce = digest(self.binding.token, delivery.entry, delivery.user, at)
             await channel.send(**message.arguments(), files=message.files(), nonce=nonce)
