@@ -56,7 +56,7 @@ def test_a_free_roll_loads_nothing_heavy():
     )
     said, modules = done.stdout.splitlines()
     assert said + "\n" == "3d1-1 luck: [1, 1, 1] - 1 = 2\n" == run("roll", "3d1", "-1", "luck")
-    assert not {"click", "rich", "sqlalchemy", "msgspec", "fractions"}.intersection(modules.split())
+    assert not {"click", "rich", "sqlite3", "msgspec", "fractions"}.intersection(modules.split())
 
 
 @pytest.mark.parametrize("words", [["roll", "0d6"], ["do", "Nowhere", "next"], ["odds", "999d9999"]])

@@ -1,6 +1,7 @@
 import pytest
 
 from holodice.store import Store
+from holodice.store.database import Sql
 
 
 @pytest.fixture
@@ -26,3 +27,19 @@ def home(tmp_path):
 def impatient(monkeypatch):
     monkeypatch.setattr("holodice.store.database.PATIENCE", 0.3)
     monkeypatch.setattr("holodice.store.journal.SETTLING", 0.5)
+
+
+@pytest.fixture
+def before_each_statement(monkeypatch):
+    """Takes a function of the connection, the statement and its values."""
+
+    def listen(hook):
+        execute = Sql.execute
+
+        def heard(sql, statement, *values):
+            hook(sql.connection, statement, values)
+            return execute(sql, statement, *values)
+
+        monkeypatch.setattr(Sql, "execute", heard)
+
+    return listen

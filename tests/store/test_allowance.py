@@ -4,11 +4,10 @@ import io
 import itertools
 
 import pytest
-from sqlalchemy import func, select
 
 from holodice import Refused
 from holodice.pictures import collection
-from holodice.store import allowance, schema
+from holodice.store import allowance
 from tests.store.painting import painted
 
 
@@ -28,7 +27,7 @@ def test_a_full_table_loses_nothing_and_goes_on_once_the_limit_is_lifted(store, 
     first = table.do("add Kira", request="first")
     fill(table)
     before = table.view(), table.log()
-    kept = store._db.rows(select(func.sum(func.length(schema.entries.c.body))))[0][0]
+    kept = store._db.rows("SELECT sum(length(body)) FROM holodice_entries")[0][0]
     assert 15_000 < kept <= 20_000
     for each in (table, elsewhere.open("Theirs")):
         with pytest.raises(Refused, match="no room"):
@@ -50,7 +49,7 @@ def test_refusals_cannot_fill_the_disk_either(store):
     for count in range(150):
         with pytest.raises(Refused):
             table.do("check Nobody", request=str(count))
-    assert 0 < store._db.rows(select(func.count()).select_from(schema.answers))[0][0] < 20_000 / allowance.ROW
+    assert 0 < store._db.rows("SELECT count(*) FROM holodice_answers")[0][0] < 20_000 / allowance.ROW
 
 
 def test_its_pictures_have_a_tenth_of_the_room_and_never_stop_a_roll(store, monkeypatch):

@@ -13,7 +13,6 @@ from contextlib import closing, contextmanager
 from pathlib import Path
 
 import pytest
-from sqlalchemy import event
 
 from holodice.store import Store, Unavailable
 from tests.store.relay import Relay
@@ -148,15 +147,16 @@ def test_the_system_refuses_to_grow_the_file(tmp_path):
     assert done.returncode == 0, done.stderr
 
 
-def test_sqlite_runs_out_of_pages(tmp_path):
+def test_sqlite_runs_out_of_pages(tmp_path, before_each_statement, monkeypatch):
     with Store(tmp_path / "h.db") as store:
         table = prepared(store)
         backup = b"".join(store.export("T"))
-        event.listen(store._db.engine, "checkout", lambda sql, *_: sql.execute("PRAGMA max_page_count=50"))
+        before_each_statement(lambda connection, *_: connection.execute("PRAGMA max_page_count=50"))
         kept = fill_up(table)
         with pytest.raises(Unavailable, match="full"):
             store.restore(io.BytesIO(b"".join(store.export("T"))), "Copy")
         assert [t.name for t in store.tables()] == ["T"]
+    monkeypatch.undo()
     with Store(tmp_path / "h.db") as store:
         assert notes(store) == kept
         assert store.restore(io.BytesIO(backup), "Copy").log()
@@ -298,16 +298,16 @@ def test_a_copy_of_the_file_is_a_whole_backup(tmp_path):
 
 def test_sqlite_asks_a_mac_to_flush_its_disk(tmp_path):
     with Store(tmp_path / "holodice.db") as store:
-        assert store._db.write(lambda sql: sql.exec_driver_sql("PRAGMA fullfsync").scalar()) == 1
+        assert store._db.write(lambda sql: sql.value("PRAGMA fullfsync")) == 1
 
 
-def test_a_reader_waits_for_a_commit_without_asking_sqlite(tmp_path):
+def test_a_reader_waits_for_a_commit_without_asking_sqlite(tmp_path, before_each_statement):
     """SQLite would make it sleep, and on a slow disk that starves every table."""
     with Store(tmp_path / "holodice.db") as store, ThreadPoolExecutor() as pool:
         table, statements, reading = store.create("T", "stell"), [], []
 
-        @event.listens_for(store._db.engine, "before_cursor_execute")
-        def hold_the_commit(sql, cursor, statement, *rest):
+        @before_each_statement
+        def hold_the_commit(connection, statement, values):
             statements.append(statement)
             if statement == "COMMIT":
                 reading.append(pool.submit(store.tables))

@@ -2,12 +2,14 @@
 
 import io
 import json
+import re
 import shutil
+import sqlite3
+from contextlib import closing
 from fnmatch import fnmatchcase
 from functools import cache
 
 import pytest
-import sqlalchemy
 from msgspec import Struct, structs
 
 from holodice import upgrades
@@ -72,19 +74,20 @@ def check(table, facts):
 
 
 def copy_to_postgres(file, url):
-    source = sqlalchemy.create_engine(f"sqlite:///{file}")
-    target = sqlalchemy.create_engine(url.replace("postgresql:", "postgresql+psycopg:"))
-    tables = sqlalchemy.MetaData()
-    tables.reflect(source)
-    with source.connect() as read, target.begin() as write:
-        for table in tables.sorted_tables:
-            for column in table.columns:
-                column.type = column.type.as_generic()
-            table.create(write)
-            if rows := read.execute(table.select()).mappings().all():
-                write.execute(table.insert(), rows)
-    source.dispose()
-    target.dispose()
+    """With the file's own schema, in PostgreSQL's words."""
+    import psycopg
+
+    words = {"BLOB": "BYTEA", "DOUBLE": "DOUBLE PRECISION", "AUTOINCREMENT": "", "id INTEGER": "id SERIAL"}
+    ours = "SELECT type, name, sql FROM sqlite_master WHERE name NOT LIKE 'sqlite%' ORDER BY rowid"
+    with closing(sqlite3.connect(file)) as source, psycopg.connect(url) as target:
+        for kind, name, definition in source.execute(ours).fetchall():
+            target.execute(re.sub(rf"\b({'|'.join(words)})\b", lambda found: words[found[0]], definition))
+            if kind == "table":
+                with target.cursor().copy(f"COPY {name} FROM STDIN") as copy:
+                    for row in source.execute(f"SELECT * FROM {name}"):
+                        copy.write_row(row)
+                if re.search(r"\bid INTEGER", definition):
+                    target.execute(f"SELECT setval('{name}_id_seq', max(id)) FROM {name}")
 
 
 @pytest.mark.parametrize("folder", FOLDERS)

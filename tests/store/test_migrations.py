@@ -19,12 +19,12 @@ def query(url, statement):
 
 
 def shout(sql):
-    sql.exec_driver_sql("ALTER TABLE holodice_tables ADD COLUMN motto TEXT")
-    sql.exec_driver_sql("UPDATE holodice_tables SET name = upper(name)")
+    sql.execute("ALTER TABLE holodice_tables ADD COLUMN motto TEXT")
+    sql.execute("UPDATE holodice_tables SET name = upper(name)")
 
 
 def stumble(sql):
-    sql.exec_driver_sql("DELETE FROM no_such_table")
+    sql.execute("DELETE FROM no_such_table")
 
 
 @pytest.fixture

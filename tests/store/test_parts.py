@@ -3,7 +3,6 @@
 import random
 
 import pytest
-from sqlalchemy import event
 
 import holodice
 from holodice import exchange
@@ -113,12 +112,12 @@ def test_a_sheet_that_is_only_reordered_has_changed(whereabouts):
         ("plan Docks text=Sun", ["scenes"]),
     ],
 )
-def test_only_the_parts_that_changed_are_written(store, table, line, parts):
+def test_only_the_parts_that_changed_are_written(table, line, parts, before_each_statement):
     written = []
 
-    @event.listens_for(store._db.engine, "before_execute")
-    def note(sql, statement, many, values, options):
-        written.extend([values["part"]] if "part" in values else [])
+    @before_each_statement
+    def note(connection, statement, values):
+        written.extend(values[-1:] if statement.startswith("UPDATE holodice_parts") else [])
 
     table.do(line)
     table.do("undo")

@@ -2,10 +2,9 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 
 import pytest
-from sqlalchemy import update
 
 from holodice import Refused
-from holodice.store import Pass, Store, schema, seating, tokens
+from holodice.store import Pass, Store, seating, tokens
 
 
 @pytest.fixture
@@ -162,8 +161,8 @@ def test_the_hosts_seat_is_nobody_elses(table):
 def test_a_gm_who_was_demoted_by_the_first_release_stays_a_player(store, table):
     old, helper = table.seats.gm(), table.seats.add("gm", "Helper")
     token = table.seats.link(old.key)
-    demote = update(schema.seats).where(schema.seats.c.key == old.key).values(role="player")
-    store._db.write(lambda sql: sql.execute(demote))
+    demote = "UPDATE holodice_seats SET role = 'player' WHERE key = ?"
+    store._db.write(lambda sql: sql.execute(demote, old.key))
     own = table.seats.gm()
     assert (own.role, own.name) == ("gm", "GM") and own.key not in (old.key, helper.key)
     assert (store.admit(token).seat.role, store.admit(token).seat.name) == ("player", "Former GM")

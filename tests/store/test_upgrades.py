@@ -199,9 +199,7 @@ def test_a_table_that_was_left_behind_is_upgraded_when_it_can_be(damaged):
     Store(damaged).close()
     with Store(damaged) as store:
         store._db.write(
-            lambda sql: sql.exec_driver_sql(
-                "UPDATE holodice_tables SET system = 'stell' WHERE system = 'homebrew'"
-            )
+            lambda sql: sql.execute("UPDATE holodice_tables SET system = 'stell' WHERE system = 'homebrew'")
         )
         facts = recorded("format1")["stell-crits"]
         assert differences(facts["now"], showing.facts(store.open("stell-crits")), "now") == []

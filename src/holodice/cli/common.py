@@ -22,7 +22,7 @@ seat_option = click.option("--seat", metavar="NAME", help="As this character's p
 
 def open_store() -> "Store":
     """The user's store, which is closed when the command ends."""
-    from holodice.store import Store  # SQLAlchemy is slow to import, and --help does not need it.
+    from holodice.store import Store  # It loads the whole engine, which --help does not need.
 
     context = click.get_current_context()
     if "holodice.store" not in context.meta:

@@ -1,19 +1,12 @@
 """The size limit on a table that a stranger made, so that nobody but the host can fill the disk."""
 
-from sqlalchemy import bindparam, select, update
-
 from holodice.pictures.collection import MOST_BYTES, megabytes
 from holodice.refusal import Refused
-from holodice.store.schema import tables
 from holodice.store.table_row import TableRow, Transaction
 
 HISTORY = 20 * 2**20  # Bytes.
 PICTURES = 0.1  # Of what any other table holds. They are counted apart, so that they never stop a roll.
 ROW = 150  # About what a database adds to each row, with its indexes.
-
-_OURS = tables.c.id == bindparam("table")
-_ROOM = select(tables.c.room).where(_OURS)
-_SET = update(tables).where(_OURS)
 
 
 def stated() -> str:
@@ -21,7 +14,9 @@ def stated() -> str:
 
 
 def is_limited(table_row: TableRow) -> bool:
-    return any(room is not None for (room,) in table_row.rows(_ROOM))
+    return any(
+        room is not None for (room,) in table_row.rows("SELECT room FROM holodice_tables WHERE id = ?")
+    )
 
 
 def spend(transaction: Transaction, table: int, size: int) -> bool:
@@ -31,7 +26,7 @@ def spend(transaction: Transaction, table: int, size: int) -> bool:
     if size + ROW > transaction.room:
         return False
     transaction.room -= size + ROW
-    transaction.sql.execute(_SET, {"table": table, "room": transaction.room})
+    transaction.sql.execute("UPDATE holodice_tables SET room = ? WHERE id = ?", transaction.room, table)
     return True
 
 

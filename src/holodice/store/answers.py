@@ -1,28 +1,21 @@
 """What was said to requests that left no entry, so that one sent again cannot act on a later situation."""
 
-from typing import Any
-
-from sqlalchemy import Connection, bindparam, delete, func, insert, select
-
 from holodice.engine import journal
 from holodice.refusal import Refused
-from holodice.store.schema import answers
+from holodice.store.database import Sql
 
-_OURS = answers.c.table_id == bindparam("table")
-_THEIRS = _OURS & (answers.c.asker == bindparam("who"))
-_FIND = select(answers.c.refusal).where(_OURS, answers.c.request == bindparam("request"))
-_LATEST = select(func.max(answers.c.number)).where(_THEIRS)
-_FORGET = delete(answers).where(_THEIRS, answers.c.number <= bindparam("oldest"))
-
-
-def find(sql: Connection, table: int, request: bytes) -> Any:
-    """A row whose `refusal` is None if there was nothing to do; or no row, for a new request."""
-    return sql.execute(_FIND, {"table": table, "request": request}).first()
+_FIND = "SELECT refusal FROM holodice_answers WHERE table_id = ? AND request = ?"
+_LATEST = "SELECT max(number) FROM holodice_answers WHERE table_id = ? AND asker = ?"
+_KEEP = "INSERT INTO holodice_answers (table_id, asker, number, request, refusal) VALUES (?, ?, ?, ?, ?)"
+_FORGET = "DELETE FROM holodice_answers WHERE table_id = ? AND asker = ? AND number <= ?"
 
 
-def keep(sql: Connection, table: int, asker: str, request: bytes, refusal: Refused | None) -> None:
-    theirs = {"table": table, "who": asker}
-    number = (sql.scalar(_LATEST, theirs) or 0) + 1
-    row = {"table_id": table, "asker": asker, "number": number, "request": request}
-    sql.execute(insert(answers), row | {"refusal": refusal and str(refusal)})
-    sql.execute(_FORGET, theirs | {"oldest": number - journal.MOST_ANSWERS})
+def find(sql: Sql, table: int, request: bytes) -> list[Refused | None]:
+    """Its one answer, which is None if there was nothing to do. A new request has none."""
+    return [None if text is None else Refused(text) for (text,) in sql.rows(_FIND, table, request)]
+
+
+def keep(sql: Sql, table: int, asker: str, request: bytes, refusal: Refused | None) -> None:
+    number = (sql.value(_LATEST, table, asker) or 0) + 1
+    sql.execute(_KEEP, table, asker, number, request, refusal and str(refusal))
+    sql.execute(_FORGET, table, asker, number - journal.MOST_ANSWERS)

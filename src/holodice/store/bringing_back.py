@@ -7,10 +7,9 @@ import time
 from collections.abc import Iterator
 from contextlib import ExitStack, closing, contextmanager
 from pathlib import Path
-from typing import Annotated, Any, NamedTuple
+from typing import Annotated, NamedTuple
 
 import msgspec
-from sqlalchemy import Connection, insert, select
 
 from holodice import systems, upgrades
 from holodice.engine.commands.cast import numbered
@@ -22,11 +21,11 @@ from holodice.engine.state.seats import Seat
 from holodice.engine.undoing import rewind
 from holodice.pictures import keys
 from holodice.refusal import Refused
-from holodice.store import migrations, schema, seating, snapshots
+from holodice.store import migrations, seating, snapshots
 from holodice.store.archive import Archive
 from holodice.store.audit import LAST_TIME, audit, check_entries, check_pictures
 from holodice.store.backups import Backup, read_only
-from holodice.store.schema import entries, owners, pictures, seats, tables
+from holodice.store.database import Sql
 from holodice.store.sqlite import SQLite
 from holodice.store.tables import Store, StoredTable
 
@@ -37,6 +36,8 @@ _CONTENTS = """
     SELECT name, played_at, (SELECT max(number) FROM holodice_entries WHERE table_id = t.id)
     FROM holodice_tables AS t WHERE deleted_at IS NULL
 """
+_TABLE = f"SELECT id, system, format, played_at, {snapshots.COLUMNS} FROM {snapshots.JOINED} WHERE name = ?"
+_ENTRIES = "SELECT body FROM holodice_entries WHERE table_id = ? ORDER BY number"
 # SQLite checks no types, so a damaged row can hold anything.
 _Time = Annotated[float, msgspec.Meta(ge=0, lt=LAST_TIME)]
 _Contents = list[tuple[str, _Time, int | None]]
@@ -58,7 +59,7 @@ class Catalog(NamedTuple):
 class _Found(NamedTuple):
     table: Archive
     played_at: float
-    seats: list[tuple[Any, list[int]]]  # Each row, with its characters.
+    seats: list[tuple[Seat, str | None]]  # Each with who it is in another service.
 
 
 def catalog(store: Store) -> Catalog:
@@ -108,11 +109,10 @@ def bring_back(store: Store, backup: str, name: str) -> StoredTable:
     if plain(name) in taken:
         name = numbered(name, 1, taken)[0]
 
-    def seat_everyone(sql: Connection, table: int) -> None:
-        for seat, characters in found.seats:
-            row = {"key": seating.new_key(), "role": seat.role, "name": seat.name, "external": seat.external}
-            sql.execute(insert(seats), {"table_id": table, **row})
-            seating.hand_over(sql, table, characters, row["key"])
+    def seat_everyone(sql: Sql, table: int) -> None:
+        for seat, external in found.seats:
+            key = seating.insert(sql, table, seat.role, seat.name, external)
+            seating.hand_over(sql, table, seat.characters, key)
 
     return store.add(found.table._replace(name=name), also=seat_everyone)
 
@@ -160,26 +160,18 @@ def _opened(path: Path) -> Iterator[SQLite]:
         yield db
 
 
-def _table_in(sql: Connection, name: str) -> _Found | None:
-    wanted = select(tables.c.id, tables.c.system, tables.c.format, tables.c.played_at, *snapshots.COLUMNS)
-    wanted = wanted.join_from(tables, schema.snapshots)
-    if not (row := sql.execute(wanted.where(tables.c.name == name)).first()):
+def _table_in(sql: Sql, name: str) -> _Found | None:
+    if not (rows := sql.rows(_TABLE, name)):
         return None
-    if row.format != upgrades.FORMAT:
+    table, system, format, played_at, *columns = rows[0]
+    if format != upgrades.FORMAT:
         raise ValueError("It could not be upgraded.")
-
-    def rows(table: Any, *order: Any) -> Any:
-        return sql.execute(select(table).where(table.c.table_id == row.id).order_by(*order))
-
-    now = Snapshot(systems.load(row.system), *snapshots.read(row[-len(snapshots.COLUMNS) :]))
-    bodies = [entry.body for entry in rows(entries, entries.c.number)]
-    images = {picture.key: picture.body for picture in rows(pictures)}
+    now = Snapshot(systems.load(system), *snapshots.read(columns))
+    bodies = [body for (body,) in sql.rows(_ENTRIES, table)]
+    images = dict(sql.rows("SELECT key, body FROM holodice_pictures WHERE table_id = ?", table))
     check_entries(now.head, bodies)
     audit(now, bodies)
     check_pictures(images)
-    owned = rows(owners).all()
-    return _Found(
-        Archive(name, now, bodies, images),
-        msgspec.convert(row.played_at, _Time),
-        [(seat, [o.character for o in owned if o.seat == seat.key]) for seat in rows(seats, seats.c.id)],
-    )
+    externals = dict(sql.rows("SELECT key, external FROM holodice_seats WHERE table_id = ?", table))
+    seats = [(seat, externals[seat.key]) for seat in seating.everyone(sql, table)]
+    return _Found(Archive(name, now, bodies, images), msgspec.convert(played_at, _Time), seats)

@@ -2,12 +2,10 @@
 
 import threading
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Iterator, Sequence
-from contextlib import AbstractContextManager, contextmanager, nullcontext
-from typing import Any, TypeVar
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from typing import Any, ClassVar, TypeVar
 
-from sqlalchemy import Connection, Engine, Executable, Table, exc
-
+from holodice.engine.language.words import printable
 from holodice.store.failures import Unavailable, Unconfirmed, busy
 
 T = TypeVar("T")
@@ -15,89 +13,150 @@ T = TypeVar("T")
 PATIENCE = 10.0  # Seconds to wait for a lock.
 
 
+class Sql(ABC):
+    """A connection. A statement has a ? for each of its values."""
+
+    begin: ClassVar[str]
+    for_update: ClassVar[str]
+    types: ClassVar[dict[str, str]]  # For the braces in the schema.
+
+    def __init__(self, connection: Any) -> None:
+        self.connection = connection
+
+    def execute(self, statement: str, *values: Any) -> Any:
+        """Returns the driver's cursor."""
+        return self.connection.execute(self.spelled(statement), _storable(values))
+
+    def execute_each(self, statement: str, rows: Iterable[Sequence[Any]]) -> None:
+        self.connection.cursor().executemany(self.spelled(statement), map(_storable, rows))
+
+    def rows(self, query: str, *values: Any) -> list[Any]:
+        rows: list[Any] = self.execute(query, *values).fetchall()
+        return rows
+
+    def value(self, query: str, *values: Any) -> Any:
+        """The first column of the first row, or None."""
+        rows = self.rows(query, *values)
+        return rows[0][0] if rows else None
+
+    def define(self, schema: str) -> None:
+        for statement in schema.format_map(self.types).split(";")[:-1]:
+            self.execute(statement)
+
+    def spelled(self, statement: str) -> str:
+        return statement
+
+    def is_lost(self) -> bool:
+        return False
+
+    @abstractmethod
+    def table_names(self) -> list[str]: ...
+
+
+def _storable(values: Sequence[Any]) -> list[Any]:
+    """The drivers refuse NUL and half characters, even in a look-up."""
+    return [printable(value) if isinstance(value, str) else value for value in values]
+
+
+def marks(values: Sequence[Any]) -> str:
+    """For IN (...). The NULL matches nothing, and lets the list be empty."""
+    return "?, " * len(values) + "NULL"
+
+
+class Turn:
+    """A lock that is not waited on for ever."""
+
+    def __init__(self, lock: Any) -> None:
+        self._lock = lock
+
+    def __enter__(self) -> None:
+        if not self._lock.acquire(timeout=PATIENCE):
+            raise busy()
+
+    def __exit__(self, *_: object) -> None:
+        self._lock.release()
+
+
 class Database(ABC):
-    engine: Engine
+    """It keeps its idle connections. A pool that connects in the background would hide why it cannot."""
+
     place: str  # For messages: it holds no password.
-    begin: str
     errors: type[Exception]  # The driver's.
 
-    def rows(self, query: Executable, **values: Any) -> Sequence[Any]:
-        """One statement, so one consistent reading."""
-        return self.run(lambda sql: sql.execute(query, values).all())
+    def __init__(self, reading: Turn, writing: Turn) -> None:
+        self._reading, self._writing = reading, writing
+        self._idle: list[Sql] = []
 
-    def write(self, work: Callable[[Connection], T]) -> T:
+    def rows(self, query: str, *values: Any) -> list[Any]:
+        """One statement, so one consistent reading."""
+        return self.run(lambda sql: sql.rows(query, *values))
+
+    def run(self, work: Callable[[Sql], T]) -> T:
+        with self._reading:
+            return self._connected(work)
+
+    def write(self, work: Callable[[Sql], T]) -> T:
         """One transaction, committed before this returns. `work` runs again if its connection was dead."""
 
-        def transact(sql: Connection) -> T:
-            sql.exec_driver_sql(self.begin)
-            result = work(sql)  # If it raises, the pool rolls back.
+        def transact(sql: Sql) -> T:
+            sql.execute(sql.begin)
+            result = work(sql)
             try:
-                with self.file():
-                    sql.exec_driver_sql("COMMIT")
-            except exc.DBAPIError as error:
-                if self.in_doubt(error):
+                self.commit(sql)
+            except self.errors as error:
+                if self.in_doubt(sql, error):
                     raise Unconfirmed from error
                 raise
             return result
 
-        with self.turn():
+        with self._writing:
             return self._connected(transact)
 
-    def run(self, work: Callable[[Connection], T]) -> T:
-        with self.file():
-            return self._connected(work)
-
-    def _connected(self, work: Callable[[Connection], T]) -> T:
-        with self.explained():
-            try:
-                with self.engine.connect() as sql:
-                    return work(sql)
-            except exc.DBAPIError as error:
-                if not error.connection_invalidated:
-                    raise
-            # The database has restarted since the pool last used it. Nothing was committed.
-            with self.engine.connect() as sql:
-                return work(sql)
-
-    @contextmanager
-    def explained(self) -> Iterator[None]:
-        try:
-            yield
-        except exc.TimeoutError as error:
-            raise busy() from error
-        except exc.DBAPIError as error:
-            raise self.explain(error.orig) from error
-        except self.errors as error:
-            raise self.explain(error) from error
-
-    def turn(self) -> AbstractContextManager[None]:
-        """Wait for this process's other writers, where the database would queue them badly."""
-        return nullcontext()
-
-    def file(self) -> AbstractContextManager[None]:
-        """The same for readers and commits, where those shut each other out."""
-        return nullcontext()
+    def commit(self, sql: Sql) -> None:
+        sql.execute("COMMIT")
 
     def close(self) -> None:
-        self.engine.dispose()
+        """Connections that are in use are closed as they come back."""
+        idle, self._idle = self._idle, []
+        while sql := _take(idle):
+            sql.connection.close()
+
+    def _connected(self, work: Callable[[Sql], T], again: bool = True) -> T:
+        idle, sql = self._idle, None
+        try:
+            sql = _take(idle) or self.open()
+            return work(sql)
+        except self.errors as error:
+            if not (again and sql and sql.is_lost()):
+                raise self.explain(error) from error
+        finally:
+            if sql:
+                self._put_back(sql, idle)
+        # The database has restarted since that connection was last used. Nothing was committed.
+        return self._connected(work, again=False)
+
+    def _put_back(self, sql: Sql, idle: list[Sql]) -> None:
+        try:
+            sql.connection.rollback()
+        except self.errors:
+            self.close()  # The others are likely to be as dead.
+        if idle is self._idle:
+            idle.append(sql)
+        else:
+            sql.connection.close()
+
+    @abstractmethod
+    def open(self) -> Sql: ...
 
     @abstractmethod
     def explain(self, error: Any) -> Unavailable: ...
 
     @abstractmethod
-    def in_doubt(self, error: exc.DBAPIError) -> bool:
+    def in_doubt(self, sql: Sql, error: Exception) -> bool:
         """Might a commit that failed like this have taken effect?"""
 
     @abstractmethod
-    def upsert(self, table: Table) -> Any:
-        """An INSERT that takes ON CONFLICT."""
-
-    @abstractmethod
-    def commit_counter(self) -> int | None:
-        """A number that changes with every commit, if there is one that is cheaper than a query."""
-
-    @abstractmethod
-    def signal(self, sql: Connection) -> None:
+    def signal(self, sql: Sql) -> None:
         """Have this transaction wake the watchers in other processes."""
 
     @abstractmethod
@@ -109,22 +168,19 @@ class Database(ABC):
         """Refuse a database that is not fit to write to. Unless `whole`, this takes a bounded time."""
 
     @abstractmethod
-    def lock_schema(self, sql: Connection) -> None: ...
+    def lock_schema(self, sql: Sql) -> None: ...
 
     @abstractmethod
-    def allow_pauses(self, sql: Connection) -> None:
+    def allow_pauses(self, sql: Sql) -> None:
         """This transaction may go quiet for minutes, while a long history is upgraded."""
 
     @abstractmethod
-    def back_up(self, sql: Connection, label: str) -> None:
+    def back_up(self, sql: Sql, label: str) -> None:
         """Copy everything, in a transaction that has yet to change anything."""
 
 
-@contextmanager
-def holding(lock: "threading.Lock | threading.RLock") -> Iterator[None]:
-    if not lock.acquire(timeout=PATIENCE):
-        raise busy()
+def _take(idle: list[Sql]) -> Sql | None:
     try:
-        yield
-    finally:
-        lock.release()
+        return idle.pop()
+    except IndexError:
+        return None

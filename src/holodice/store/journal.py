@@ -6,55 +6,30 @@ import time
 from typing import Any, NamedTuple
 
 import msgspec
-from sqlalchemy import Executable, bindparam, case, insert, select, update
 
 from holodice.engine.journal import Entry, Move, Step, read_entry
 from holodice.engine.snapshots import Snapshot
 from holodice.engine.state.seats import Seat
 from holodice.engine.system import System
 from holodice.refusal import Refused
-from holodice.store import allowance, answers, schema, seating, snapshots
+from holodice.store import allowance, answers, seating, snapshots
 from holodice.store.failures import NoSuchTable, Unavailable, Unconfirmed, damaged
-from holodice.store.schema import entries, entry_row, tables
+from holodice.store.schema import ADD_ENTRY, EntryRow, entry_row
 from holodice.store.table_row import TableRow, Transaction
 
 LAST_NUMBER = 2**31 - 1
 SETTLING = 5.0  # Seconds to spend finding out what became of an unconfirmed commit.
 
-_OURS = entries.c.table_id == bindparam("table")
-_NUMBERED = _OURS & (entries.c.number == bindparam("which"))
-_STALE = tables.c.revision != bindparam("known")
-_PRESENT = (
-    select(tables.c.revision, *(case((_STALE, column)) for column in snapshots.COLUMNS))
-    .join_from(tables, schema.snapshots)
-    .where(tables.c.id == bindparam("table"), tables.c.deleted_at.is_(None))
-)
-_ENTRY = select(entries.c.body).where(_NUMBERED)
-_ANSWERED = select(entries.c.body).where(_OURS, entries.c.request == bindparam("request"))
-_PAGES = {
-    public: select(entries.c.body)
-    .where(_OURS, number > 0, number < bindparam("before"))
-    .order_by(number.desc())
-    .limit(bindparam("limit"))
-    for public, number in ((True, entries.c.seen), (False, entries.c.number))
-}
-_PRIVATE = (
-    select(entries.c.body)
-    .where(_OURS, entries.c.seen.between(bindparam("low"), bindparam("high")))
-    .order_by(entries.c.number.desc())
-    .limit(bindparam("limit"))
-)
-_UNDONE = select(entries.c.number).where(
-    _OURS, entries.c.undone, entries.c.number.between(bindparam("first"), bindparam("last"))
-)
-_APPEND = insert(entries)
-_MARK = update(entries).where(_NUMBERED)
+_REVISION = "SELECT revision FROM holodice_tables WHERE id = ? AND deleted_at IS NULL"
+_PRESENT = f"SELECT revision, {snapshots.COLUMNS} FROM {snapshots.JOINED} WHERE id = ? AND deleted_at IS NULL"
+_BODIES = "SELECT body FROM holodice_entries WHERE table_id = ? AND "
+_UNDONE = "SELECT number FROM holodice_entries WHERE table_id = ? AND undone AND number BETWEEN ? AND ?"
+_MARK = "UPDATE holodice_entries SET undone = ? WHERE table_id = ? AND number = ?"
 
 
 class _Cached(NamedTuple):
     revision: int
     snapshot: Snapshot
-    commit_counter: int | None = None
 
 
 class StoredJournal:
@@ -64,9 +39,9 @@ class StoredJournal:
         self._cached = _Cached(-1, Snapshot.first(system))
 
     def now(self) -> Snapshot:
-        known, commit_counter = self._cached, self._table_row.db.commit_counter()
-        if commit_counter is None or commit_counter != known.commit_counter:
-            self._cached = known = self._present(known, commit_counter)
+        known = self._cached
+        if self._table_row.rows(_REVISION) != [(known.revision,)]:
+            self._cached = known = self._present()
         return known.snapshot
 
     def write(self, move: Move, seat: Seat, request: str | None) -> Entry | None:
@@ -94,7 +69,7 @@ class StoredJournal:
             raise
 
     def entry(self, number: int) -> Entry:
-        found = self._entries(_ENTRY, which=number)
+        found = self._entries("number = ?", number)
         if not found:
             self.now()  # It refuses if the whole table has gone.
             raise damaged()
@@ -103,13 +78,15 @@ class StoredJournal:
     def page(self, before: int | None, limit: int, public: bool) -> list[Entry]:
         before = LAST_NUMBER if before is None else before
         before, limit = (max(0, min(number, LAST_NUMBER)) for number in (before, limit))
-        return self._entries(_PAGES[public], before=before, limit=limit)[::-1]
+        by = "seen" if public else "number"
+        return self._entries(f"{by} > 0 AND {by} < ? ORDER BY {by} DESC LIMIT ?", before, limit)[::-1]
 
     def private(self, first: int, last: int, limit: int) -> list[Entry]:
-        return self._entries(_PRIVATE, low=-1 - last, high=-1 - first, limit=limit)[::-1]
+        latest = "seen BETWEEN ? AND ? ORDER BY number DESC LIMIT ?"
+        return self._entries(latest, -1 - last, -1 - first, limit)[::-1]
 
     def undone(self, first: int, last: int) -> set[int]:
-        return {number for (number,) in self._table_row.rows(_UNDONE, first=first, last=last)}
+        return {number for (number,) in self._table_row.rows(_UNDONE, first, last)}
 
     def _answer(
         self, transaction: Transaction, move: Move, seat: Seat, request: bytes, may_repeat: bool
@@ -117,17 +94,17 @@ class StoredJournal:
         """A refusal is returned and not raised, so that the record of it is committed."""
         sql, table = transaction.sql, self._table_row.id
         current = seating.seated(sql, table, seat.key) if seat.key else seat
-        if answered := self._entries(_ANSWERED, request=request):
+        if answered := self._entries("request = ?", request):
             return answered[0]
         if may_repeat and (given := answers.find(sql, table, request)):
-            return None if given.refusal is None else Refused(given.refusal)
+            return given[0]
         known = self._cached
         if known.revision != transaction.revision:
-            self._cached = known = self._present(known)
+            self._cached = known = self._present()
         outcome = self._try(known.snapshot, move, seat, current)
         if isinstance(outcome, tuple):
             row = entry_row(table, outcome[1], request=request)
-            if allowance.spend(transaction, table, len(row["body"])):
+            if allowance.spend(transaction, table, len(row.body)):
                 return self._keep(transaction, known.snapshot, outcome, seat, row)
             outcome = allowance.full()
         if may_repeat and allowance.spend(transaction, table, len(str(outcome).encode(errors="replace"))):
@@ -145,14 +122,14 @@ class StoredJournal:
             return refusal
 
     def _keep(
-        self, transaction: Transaction, before: Snapshot, step: Step, seat: Seat, row: dict[str, Any]
+        self, transaction: Transaction, before: Snapshot, step: Step, seat: Seat, row: EntryRow
     ) -> Entry:
         sql, table = transaction.sql, self._table_row.id
         snapshot, entry = step
-        sql.execute(_APPEND, row)
+        sql.execute(ADD_ENTRY, *row)
         snapshots.save(sql, table, before, snapshot)
         if entry.origin:
-            sql.execute(_MARK, {"table": table, "which": entry.origin, "undone": entry.is_undo})
+            sql.execute(_MARK, entry.is_undo, table, entry.origin)
         if seat.key and seat.role == "player":
             seating.hand_over(sql, table, entry.joined, seat.key)
         transaction.changed(played_at=entry.at)
@@ -160,21 +137,19 @@ class StoredJournal:
         self._cached = _Cached(transaction.revision, snapshot)
         return entry
 
-    def _present(self, known: _Cached, commit_counter: int | None = None) -> _Cached:
-        rows = self._table_row.rows(_PRESENT, known=known.revision)
+    def _present(self) -> _Cached:
+        rows = self._table_row.rows(_PRESENT)
         if not rows:
             raise self._table_row.gone()
         revision, *columns = rows[0]
-        if revision == known.revision:
-            return _Cached(revision, known.snapshot, commit_counter)
         try:
             snapshot = Snapshot(self._system, *snapshots.read(columns))
         except (ValueError, TypeError, LookupError, msgspec.DecodeError) as error:
             raise damaged() from error
-        return _Cached(revision, snapshot, commit_counter)
+        return _Cached(revision, snapshot)
 
-    def _entries(self, query: Executable, **values: Any) -> list[Entry]:
-        rows = self._table_row.rows(query, **values)
+    def _entries(self, where: str, *values: Any) -> list[Entry]:
+        rows = self._table_row.rows(_BODIES + where, *values)
         try:
             return [read_entry(body) for (body,) in rows]
         except (ValueError, TypeError, msgspec.DecodeError) as error:

@@ -3,14 +3,17 @@
 import json
 import secrets
 import time
-from typing import Any
-
-from sqlalchemy import delete, update
 
 from holodice.store.database import Database
-from holodice.store.schema import notes
 
 LEASE = 60.0  # Seconds for which a holder that has died keeps the others waiting.
+
+_TAKE = """
+    INSERT INTO holodice_notes (value, key) VALUES (?, ?)
+    ON CONFLICT (key) DO UPDATE SET value = excluded.value WHERE holodice_notes.value < ?
+"""
+_RENEW = "UPDATE holodice_notes SET value = ? WHERE key = ? AND value = ?"
+_RELEASE = "DELETE FROM holodice_notes WHERE key = ? AND value = ?"
 
 
 def _value(until: float) -> bytes:
@@ -26,26 +29,21 @@ class Lease:
 
     def take(self) -> bool:
         """False if another holder has it."""
-        lapsed = notes.c.value < _value(time.time())
-        add = self._db.upsert(notes).values(key=self._key)
-        new = {"value": add.excluded.value}
-        return self._extend(add.on_conflict_do_update(index_elements=["key"], set_=new, where=lapsed))
+        return self._extend(_TAKE, _value(time.time()))
 
     def renew(self) -> None:
         """Call this before each step of the job."""
-        if time.time() > self._until - LEASE / 2 and not self._extend(update(notes).where(self._ours())):
+        if time.time() > self._until - LEASE / 2 and not self._extend(_RENEW, self._held):
             raise TimeoutError("another process has taken over")
 
     def release(self) -> None:
-        self._db.write(lambda sql: sql.execute(delete(notes).where(self._ours())))
+        self._db.write(lambda sql: sql.execute(_RELEASE, self._key, self._held))
 
-    def _ours(self) -> Any:
-        return (notes.c.key == self._key) & (notes.c.value == self._held)
-
-    def _extend(self, statement: Any) -> bool:
+    def _extend(self, statement: str, compared: bytes) -> bool:
         value = _value(until := time.time() + LEASE)
-        # Without that option, PostgreSQL's driver forgets how many rows an INSERT changed.
-        statement = statement.values(value=value).execution_options(preserve_rowcount=True)
-        if changed := self._db.write(lambda sql: sql.execute(statement).rowcount > 0):
+        changed: bool = self._db.write(
+            lambda sql: sql.execute(statement, value, self._key, compared).rowcount > 0
+        )
+        if changed:
             self._held, self._until = value, until
         return changed

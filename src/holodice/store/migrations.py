@@ -3,28 +3,24 @@
 from collections.abc import Callable
 from contextlib import suppress
 
-from sqlalchemy import Connection, insert, inspect, select, update
-
 from holodice import upgrades
 from holodice.refusal import Refused
 from holodice.store import schema, upgrading
-from holodice.store.database import Database
+from holodice.store.database import Database, Sql
 from holodice.store.failures import damaged, failed
 
 
-def _to_format2(sql: Connection) -> None:
-    sql.exec_driver_sql("ALTER TABLE holodice_tables ADD COLUMN format INTEGER DEFAULT 1 NOT NULL")
-    sql.exec_driver_sql("ALTER TABLE holodice_tables ADD COLUMN room BIGINT")
+def _to_format2(sql: Sql) -> None:
+    sql.execute("ALTER TABLE holodice_tables ADD COLUMN format INTEGER DEFAULT 1 NOT NULL")
+    sql.execute("ALTER TABLE holodice_tables ADD COLUMN room BIGINT")
     for column in ("whence", "site"):
-        sql.exec_driver_sql(f"ALTER TABLE holodice_tokens ADD COLUMN {column} TEXT")
-    schema.answers.create(sql)
-    schema.parts.create(sql)
-    schema.pictures.create(sql)
+        sql.execute(f"ALTER TABLE holodice_tokens ADD COLUMN {column} TEXT")
+    sql.define(schema.ANSWERS + schema.PARTS + schema.PICTURES)
 
 
 # What each format does to the schema, if anything. What it does to states is in `holodice.upgrades`.
 _SCHEMAS = {2: _to_format2}
-STEPS: list[Callable[[Connection], None]] = [
+STEPS: list[Callable[[Sql], None]] = [
     _SCHEMAS.get(format, lambda sql: None) for format in range(2, upgrades.FORMAT + 1)
 ]
 
@@ -49,27 +45,27 @@ def prepare(db: Database) -> None:
         db.write(lambda sql: _advance(db, sql))
 
 
-def version_of(sql: Connection) -> int:
-    if not inspect(sql).has_table(schema.formats.name):
+def version_of(sql: Sql) -> int:
+    if "holodice_format" not in sql.table_names():
         return 0
-    version = sql.scalar(select(schema.formats.c.version))
+    version = sql.value("SELECT version FROM holodice_format")
     if not isinstance(version, int) or version < 1:
         raise damaged()
     refuse_newer(version)
     return version
 
 
-def _advance(db: Database, sql: Connection) -> None:
+def _advance(db: Database, sql: Sql) -> None:
     db.lock_schema(sql)
     version = version_of(sql)  # Another process may have got here first.
     if not version:
-        schema.metadata.create_all(sql, checkfirst=False)
-        sql.execute(insert(schema.formats).values(version=current()))
+        sql.define(schema.WHOLE)
+        sql.execute("INSERT INTO holodice_format (version) VALUES (?)", current())
     elif version < current():
         db.back_up(sql, f"format{version}")
         for step in STEPS[version - 1 :]:
             step(sql)
-        for table in sql.scalars(select(schema.tables.c.id)).all():
+        for (table,) in sql.rows("SELECT id FROM holodice_tables"):
             with suppress(Refused):  # It is tried again, and the reason given, when somebody opens it.
                 upgrading.upgrade(db, sql, table)
-        sql.execute(update(schema.formats).values(version=current()))
+        sql.execute("UPDATE holodice_format SET version = ?", current())

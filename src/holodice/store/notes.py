@@ -3,24 +3,24 @@
 import json
 from typing import Any
 
-from sqlalchemy import Connection, bindparam, delete, func, select
+from holodice.store.database import Database, Sql
 
-from holodice.store.database import Database
-from holodice.store.schema import notes
+_PUT = """
+    INSERT INTO holodice_notes (key, value) VALUES (?, ?)
+    ON CONFLICT (key) DO UPDATE SET value = excluded.value
+"""
+# Not LIKE, which ignores case on SQLite alone.
+_SCAN = "SELECT key, value FROM holodice_notes WHERE substr(key, 1, ?) = ?"
 
-_VALUE = select(notes.c.value).where(notes.c.key == bindparam("key"))
 
-
-def read(sql: Connection, key: str) -> Any:
-    body = sql.execute(_VALUE, {"key": key}).scalar()
+def read(sql: Sql, key: str) -> Any:
+    body = sql.value("SELECT value FROM holodice_notes WHERE key = ?", key)
     return None if body is None else json.loads(body)
 
 
-def write(db: Database, sql: Connection, key: str, value: Any) -> None:
+def write(sql: Sql, key: str, value: Any) -> None:
     """For a note that must change in one transaction with something else."""
-    body = json.dumps(value).encode()
-    add = db.upsert(notes).values(key=key, value=body)
-    sql.execute(add.on_conflict_do_update(index_elements=["key"], set_={"value": body}))
+    sql.execute(_PUT, key, json.dumps(value).encode())
 
 
 class Notes:
@@ -32,13 +32,11 @@ class Notes:
         return self._db.run(lambda sql: read(sql, key))
 
     def put(self, key: str, value: Any) -> None:
-        self._db.write(lambda sql: write(self._db, sql, key, value))
+        self._db.write(lambda sql: write(sql, key, value))
 
     def delete(self, key: str) -> None:
-        self._db.write(lambda sql: sql.execute(delete(notes).where(notes.c.key == key)))
+        self._db.write(lambda sql: sql.execute("DELETE FROM holodice_notes WHERE key = ?", key))
 
     def scan(self, prefix: str) -> dict[str, Any]:
         """The notes whose keys start with the prefix, by whole key."""
-        # Not LIKE, which ignores case on SQLite alone.
-        rows = self._db.rows(select(notes).where(func.substr(notes.c.key, 1, len(prefix)) == prefix))
-        return {key: json.loads(value) for key, value in sorted(map(tuple, rows))}
+        return {key: json.loads(value) for key, value in sorted(self._db.rows(_SCAN, len(prefix), prefix))}

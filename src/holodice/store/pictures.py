@@ -3,24 +3,21 @@
 import time
 from collections.abc import Callable, Mapping
 
-from sqlalchemy import Connection, bindparam, delete, insert, select
-
 from holodice.engine.snapshots import Snapshot
 from holodice.pictures.collection import Edit, Listed, Pictures
 from holodice.store import allowance
-from holodice.store.schema import pictures
+from holodice.store.database import Sql
 from holodice.store.table_row import TableRow, Transaction
 
-_OURS = pictures.c.table_id == bindparam("table")
-_ONE = _OURS & (pictures.c.key == bindparam("which"))
-_BODY = select(pictures.c.body).where(_ONE)
-_LISTING = select(*(pictures.c[field] for field in Listed._fields)).where(_OURS).order_by(pictures.c.added_at)
+_BODY = "SELECT body FROM holodice_pictures WHERE table_id = ? AND key = ?"
+_LISTING = "SELECT key, size, player FROM holodice_pictures WHERE table_id = ? ORDER BY added_at"
+_ADD = "INSERT INTO holodice_pictures (table_id, key, size, player, added_at, body) VALUES (?, ?, ?, ?, ?, ?)"
+_REMOVE = "DELETE FROM holodice_pictures WHERE table_id = ? AND key = ?"
 
 
-def keep(sql: Connection, table: int, new: Mapping[str, bytes], player: str = "") -> None:
+def keep(sql: Sql, table: int, new: Mapping[str, bytes], player: str = "") -> None:
     for key, body in new.items():
-        row = {"key": key, "size": len(body), "player": player, "added_at": time.time(), "body": body}
-        sql.execute(insert(pictures), {"table_id": table, **row})
+        sql.execute(_ADD, table, key, len(body), player, time.time(), body)
 
 
 class StoredPictures(Pictures):
@@ -29,7 +26,7 @@ class StoredPictures(Pictures):
         self._table_row = table_row
 
     def get(self, key: str) -> bytes | None:
-        return next((body for (body,) in self._table_row.rows(_BODY, which=key)), None)
+        return next((body for (body,) in self._table_row.rows(_BODY, key)), None)
 
     def listing(self) -> list[Listed]:
         return [Listed(*row) for row in self._table_row.rows(_LISTING)]
@@ -41,9 +38,7 @@ class StoredPictures(Pictures):
         def work(transaction: Transaction) -> Edit:
             edit = plan(self.listing())
             for key in edit.remove:
-                transaction.sql.execute(
-                    delete(pictures).where(_ONE), {"table": self._table_row.id, "which": key}
-                )
+                transaction.sql.execute(_REMOVE, self._table_row.id, key)
             keep(transaction.sql, self._table_row.id, edit.add, edit.player)
             return edit
 

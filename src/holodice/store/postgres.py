@@ -6,13 +6,14 @@ from typing import Any
 
 import psycopg
 from psycopg.conninfo import conninfo_to_dict
-from sqlalchemy import Connection, Table, create_engine, exc, inspect
-from sqlalchemy.dialects.postgresql import insert
+from psycopg.sql import Identifier
 
-from holodice.store import database, schema
+from holodice.store import database
+from holodice.store.database import Sql, Turn
 from holodice.store.failures import Unavailable, busy, damaged, failed, full
 
 CHANNEL = "holodice"
+MOST_CONNECTIONS = 15  # Besides the one that listens.
 SCHEMA_LOCK = int.from_bytes(b"holodice")
 # Without these, a host that vanishes holds a connection for hours. The URL can override them.
 NETWORK = {
@@ -25,9 +26,24 @@ NETWORK = {
 }
 
 
-class Postgres(database.Database):
+class _Sql(Sql):
     # Writers queue on their table's row, and must then see what the one before them committed.
     begin = "BEGIN ISOLATION LEVEL READ COMMITTED"
+    for_update = "FOR UPDATE"
+    types = {"serial": "SERIAL", "never_reused": "", "real": "DOUBLE PRECISION", "bytes": "BYTEA"}
+
+    def spelled(self, statement: str) -> str:
+        return statement.replace("%", "%%").replace("?", "%s")
+
+    def is_lost(self) -> bool:
+        return bool(self.connection.closed)
+
+    def table_names(self) -> list[str]:
+        found = self.rows("SELECT relname FROM pg_class WHERE relkind = 'r' AND pg_table_is_visible(oid)")
+        return [name for (name,) in found]
+
+
+class Postgres(database.Database):
     errors = psycopg.Error
 
     def __init__(self, url: str) -> None:
@@ -38,16 +54,11 @@ class Postgres(database.Database):
                 "the database URL cannot be read", "write it as postgresql://USER:PASSWORD@HOST/DATABASE"
             ) from None
         self.place = f"PostgreSQL database {self._settings.get('dbname', '')}".strip()
-        self.engine = create_engine(
-            "postgresql+psycopg://",
-            creator=self._connect,
-            pool_size=10,
-            max_overflow=5,
-            pool_timeout=database.PATIENCE,
-            pool_use_lifo=True,
-            isolation_level="AUTOCOMMIT",
-            use_native_hstore=False,
-        )
+        connections = Turn(threading.Semaphore(MOST_CONNECTIONS))
+        super().__init__(reading=connections, writing=connections)
+
+    def open(self) -> Sql:
+        return _Sql(self._connect())
 
     def _connect(self) -> psycopg.Connection[Any]:
         connection = psycopg.connect(**self._settings, autocommit=True)
@@ -74,38 +85,38 @@ class Postgres(database.Database):
                 )
         return failed(f"the database refused it ({error.diag.message_primary})", "see the database's log")
 
-    def in_doubt(self, error: exc.DBAPIError) -> bool:
-        return error.connection_invalidated
+    def in_doubt(self, sql: Sql, error: Exception) -> bool:
+        return sql.is_lost()
 
-    def upsert(self, table: Table) -> Any:
-        return insert(table)
-
-    def commit_counter(self) -> None:
-        return None
-
-    def signal(self, sql: Connection) -> None:
-        sql.exec_driver_sql(f"NOTIFY {CHANNEL}")
+    def signal(self, sql: Sql) -> None:
+        sql.execute(f"NOTIFY {CHANNEL}")
 
     def wait_for_changes(self, stop: threading.Event) -> Iterator[None]:
-        with self.explained(), self._connect() as listener:
-            listener.execute(f"LISTEN {CHANNEL}")
-            yield  # NOTIFY has no replay: catch up on what was missed.
-            while not stop.is_set():
-                if list(listener.notifies(timeout=0.25, stop_after=1)):
-                    yield
+        try:
+            with self._connect() as listener:
+                listener.execute(f"LISTEN {CHANNEL}")
+                yield  # NOTIFY has no replay: catch up on what was missed.
+                while not stop.is_set():
+                    if list(listener.notifies(timeout=0.25, stop_after=1)):
+                        yield
+        except psycopg.Error as error:
+            raise self.explain(error) from error
 
     def check(self, whole: bool) -> None:
         """The server checks its own files, and other programs' tables may sit beside ours."""
 
-    def lock_schema(self, sql: Connection) -> None:
-        sql.exec_driver_sql(f"SELECT pg_advisory_xact_lock({SCHEMA_LOCK})")
+    def lock_schema(self, sql: Sql) -> None:
+        sql.execute(f"SELECT pg_advisory_xact_lock({SCHEMA_LOCK})")
 
-    def allow_pauses(self, sql: Connection) -> None:
-        sql.exec_driver_sql("SET LOCAL idle_in_transaction_session_timeout = 0")
+    def allow_pauses(self, sql: Sql) -> None:
+        sql.execute("SET LOCAL idle_in_transaction_session_timeout = 0")
 
-    def back_up(self, sql: Connection, label: str) -> None:
-        quote = sql.dialect.identifier_preparer.quote
-        names = [quote(name) for name in inspect(sql).get_table_names() if name.startswith("holodice_")]
-        sql.exec_driver_sql(f"LOCK TABLE {schema.tables.name}, {', '.join(names)} IN EXCLUSIVE MODE")
+    def back_up(self, sql: Sql, label: str) -> None:
+        names = [name for name in sql.table_names() if name.startswith("holodice_")]
+        sql.execute(f"LOCK TABLE holodice_tables, {', '.join(map(_quoted, names))} IN EXCLUSIVE MODE")
         for name in names:
-            sql.exec_driver_sql(f"CREATE TABLE {quote(f'{label}_{name}')} AS TABLE {name}")
+            sql.execute(f"CREATE TABLE {_quoted(f'{label}_{name}')} AS TABLE {_quoted(name)}")
+
+
+def _quoted(name: str) -> str:
+    return Identifier(name).as_string()

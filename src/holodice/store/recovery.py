@@ -13,11 +13,11 @@ from typing import Literal, NamedTuple, TypeVar
 
 import msgspec
 from msgspec import Struct
-from sqlalchemy import Connection
 
 from holodice.engine.state.seats import GM, Seat
 from holodice.refusal import Refused
 from holodice.store import notes, tokens, visits
+from holodice.store.database import Sql
 from holodice.store.table_row import TableRow, Transaction
 
 T = TypeVar("T")
@@ -58,13 +58,13 @@ def _title(seat: Seat) -> str:
 class Recovery:
     """A table's requests are one note, which changes only under the table's lock."""
 
-    def __init__(self, table_row: TableRow, seats: Callable[[Connection], list[Seat]]) -> None:
+    def __init__(self, table_row: TableRow, seats: Callable[[Sql], list[Seat]]) -> None:
         self._table_row = table_row
         self._seats = seats
         self._note = f"seat-requests/{table_row.id}"
 
     def waiting(self) -> list[Waiting]:
-        def look(sql: Connection) -> list[Waiting]:
+        def look(sql: Sql) -> list[Waiting]:
             asked = [request for request in self._read(sql) if request.outcome == "waiting"]
             names = {seat.key: _title(seat) for seat in self._seats(sql)} if asked else {}
             familiar = self._familiar(sql, asked)
@@ -87,7 +87,7 @@ class Recovery:
         """It takes the place of the ticket's earlier request. Asking twice for one seat keeps the code."""
         mine = tokens.digest(ticket)
 
-        def add(sql: Connection, requests: list[RecoveryRequest]) -> None:
+        def add(sql: Sql, requests: list[RecoveryRequest]) -> None:
             roles = {each.key: each.role for each in self._on_offer(sql, visit)}
             if seat not in roles:
                 raise Refused("That is not a player's seat at this table; choose a name from the list.")
@@ -116,7 +116,7 @@ class Recovery:
         self._change(add)
 
     def cancel(self, ticket: str) -> None:
-        def drop(sql: Connection, requests: list[RecoveryRequest]) -> None:
+        def drop(sql: Sql, requests: list[RecoveryRequest]) -> None:
             requests[:] = [request for request in requests if request.ticket != tokens.digest(ticket)]
 
         self._change(drop)
@@ -124,7 +124,7 @@ class Recovery:
     def answer(self, key: str, approve: bool) -> Outcome:
         """How the request stands afterwards. One that has closed in the meantime stays as it is."""
 
-        def settle(sql: Connection, requests: list[RecoveryRequest]) -> Outcome:
+        def settle(sql: Sql, requests: list[RecoveryRequest]) -> Outcome:
             if not (asked := next((request for request in requests if request.key == key), None)):
                 return "lapsed"
             if asked.outcome == "waiting" and approve:
@@ -138,7 +138,7 @@ class Recovery:
     def approve_familiar(self, keys: Collection[str]) -> int:
         """Of the requests that the GM was shown, those that are familiar still. Returns how many."""
 
-        def settle(sql: Connection, requests: list[RecoveryRequest]) -> int:
+        def settle(sql: Sql, requests: list[RecoveryRequest]) -> int:
             familiar = self._familiar(sql, [request for request in requests if request.outcome == "waiting"])
             chosen = [request for request in familiar if request.key in keys]
             for asked in chosen:
@@ -147,7 +147,7 @@ class Recovery:
 
         return self._change(settle)
 
-    def _approve(self, sql: Connection, asked: RecoveryRequest, requests: list[RecoveryRequest]) -> None:
+    def _approve(self, sql: Sql, asked: RecoveryRequest, requests: list[RecoveryRequest]) -> None:
         tokens.withdraw(sql, self._table_row.id, asked.seat)
         tokens.accept(sql, asked.ticket, self._table_row.id, asked.seat)
         if asked.visit:  # Or a housemate's seat would seem to be the only one that comes from there.
@@ -156,13 +156,13 @@ class Recovery:
             if (request.seat, request.outcome) == (asked.seat, "waiting"):
                 request.outcome = "approved" if request is asked else "outrun"
 
-    def _familiar(self, sql: Connection, waiting: list[RecoveryRequest]) -> list[RecoveryRequest]:
+    def _familiar(self, sql: Sql, waiting: list[RecoveryRequest]) -> list[RecoveryRequest]:
         """Two for one seat cannot both be right, so neither counts."""
         known = visits.latest(sql, self._table_row.id) if any(r.visit for r in waiting) else set()
         likely = [r for r in waiting if r.role == "player" and visits.is_familiar(r.seat, r.visit, known)]
         return [r for r in likely if sum(other.seat == r.seat for other in likely) == 1]
 
-    def _on_offer(self, sql: Connection, visit: visits.Visit | None) -> list[Seat]:
+    def _on_offer(self, sql: Sql, visit: visits.Visit | None) -> list[Seat]:
         """Never the seat called GM, which is the host's."""
         known = visits.latest(sql, self._table_row.id) if visit else set()
         return [
@@ -172,7 +172,7 @@ class Recovery:
             or (seat.role == "gm" and seat.name != GM.name and visits.is_familiar(seat.key, visit, known))
         ]
 
-    def _read(self, sql: Connection) -> list[RecoveryRequest]:
+    def _read(self, sql: Sql) -> list[RecoveryRequest]:
         """The requests as they stand now, whatever has become of their seats and invites."""
         requests = msgspec.convert(notes.read(sql, self._note) or [], list[RecoveryRequest])
         if waiting := [request for request in requests if request.outcome == "waiting"]:
@@ -187,11 +187,11 @@ class Recovery:
                     request.outcome = "lapsed"
         return requests
 
-    def _change(self, change: Callable[[Connection, list[RecoveryRequest]], T]) -> T:
+    def _change(self, change: Callable[[Sql, list[RecoveryRequest]], T]) -> T:
         def work(transaction: Transaction) -> T:
             requests = self._read(transaction.sql)
             result = change(transaction.sql, requests)
-            notes.write(self._table_row.db, transaction.sql, self._note, msgspec.to_builtins(requests))
+            notes.write(transaction.sql, self._note, msgspec.to_builtins(requests))
             transaction.changed()
             return result
 

@@ -1,170 +1,144 @@
-"""What is stored. Any change here, or to the shape of a saved state, needs a migration."""
+"""What is stored. Any change here, or to the shape of a saved state, needs a migration.
 
-from typing import Any
+The words in braces are those that the two databases spell differently.
+"""
+
+from typing import NamedTuple
 
 import msgspec
-from sqlalchemy import (
-    BigInteger,
-    Boolean,
-    Column,
-    Dialect,
-    Double,
-    ForeignKey,
-    Index,
-    Integer,
-    LargeBinary,
-    MetaData,
-    Table,
-    Text,
-    TypeDecorator,
-)
 
 from holodice.engine.journal import Entry
-from holodice.engine.language.words import printable
 
+FORMAT = "CREATE TABLE holodice_format (version INTEGER NOT NULL);"
 
-class PrintableText(TypeDecorator[str]):
-    """Text without NUL or half characters, which the drivers refuse even in a look-up."""
-
-    impl = Text
-    cache_ok = True
-
-    def process_bind_param(self, value: str | None, dialect: Dialect) -> str | None:
-        return value and printable(value)
-
-
-def _of_table(primary_key: bool = False, nullable: bool = False) -> Column[int]:
-    parent = ForeignKey("holodice_tables.id", ondelete="CASCADE")
-    return Column("table_id", Integer, parent, primary_key=primary_key, nullable=nullable)
-
-
-def _of_seat(nullable: bool = False) -> Column[str]:
-    parent = ForeignKey("holodice_seats.key", ondelete="CASCADE")
-    return Column("seat", PrintableText, parent, nullable=nullable, index=True)
-
-
-metadata = MetaData()
-
-formats = Table("holodice_format", metadata, Column("version", Integer, nullable=False))
-
-tables = Table(
-    "holodice_tables",
-    metadata,
-    Column("id", Integer, primary_key=True),
-    Column("name", PrintableText, nullable=False),
-    Column("folded", PrintableText, nullable=False, unique=True),
-    Column("system", PrintableText, nullable=False),
-    # Drawn afresh at every change. A counter would repeat itself after a backup was put back.
-    Column("revision", BigInteger, nullable=False),
-    Column("played_at", Double, nullable=False),
-    Column("deleted_at", Double, index=True),
-    # The shape of its state and entries. It falls behind the database's only if it could not be upgraded.
-    Column("format", Integer, nullable=False, server_default="1"),
-    Column("room", BigInteger),  # The bytes left for its history, if a stranger made it.
-    sqlite_autoincrement=True,
-)
+# `revision` is drawn afresh at every change. A counter would repeat itself after a backup was put back.
+# `format` is the shape of its state and entries. It falls behind the database's if it could not be upgraded.
+# `room` is the bytes left for its history, if a stranger made it.
+TABLES = """
+CREATE TABLE holodice_tables (
+    id {serial} NOT NULL PRIMARY KEY {never_reused},
+    name TEXT NOT NULL,
+    folded TEXT NOT NULL UNIQUE,
+    system TEXT NOT NULL,
+    revision BIGINT NOT NULL,
+    played_at {real} NOT NULL,
+    deleted_at {real},
+    format INTEGER DEFAULT '1' NOT NULL,
+    room BIGINT
+);
+CREATE INDEX ix_holodice_tables_deleted_at ON holodice_tables (deleted_at);
+"""
 
 # JSON is kept as bytes, because jsonb reorders keys and the order of characters is part of the state.
-snapshots = Table(
-    "holodice_moments",
-    metadata,
-    _of_table(primary_key=True),
-    Column("head", LargeBinary, nullable=False),
-    Column("state", LargeBinary, nullable=False),
-)
+SNAPSHOTS = """
+CREATE TABLE holodice_moments (
+    table_id INTEGER NOT NULL PRIMARY KEY REFERENCES holodice_tables (id) ON DELETE CASCADE,
+    head {bytes} NOT NULL,
+    state {bytes} NOT NULL
+);
+"""
 
-parts = Table(
-    "holodice_parts",
-    metadata,
-    _of_table(primary_key=True),
-    Column("name", PrintableText, primary_key=True),
-    Column("body", LargeBinary, nullable=False),
-)
+PARTS = """
+CREATE TABLE holodice_parts (
+    table_id INTEGER NOT NULL REFERENCES holodice_tables (id) ON DELETE CASCADE,
+    name TEXT NOT NULL,
+    body {bytes} NOT NULL,
+    PRIMARY KEY (table_id, name)
+);
+"""
 
-entries = Table(
-    "holodice_entries",
-    metadata,
-    _of_table(primary_key=True),
-    Column("number", Integer, primary_key=True),
-    Column("seen", Integer, nullable=False),
-    Column("undone", Boolean, nullable=False),
-    Column("request", LargeBinary),
-    Column("body", LargeBinary, nullable=False),
-    Index("holodice_entries_seen", "table_id", "seen"),
-    Index("holodice_entries_request", "table_id", "request", unique=True),
-)
+ENTRIES = """
+CREATE TABLE holodice_entries (
+    table_id INTEGER NOT NULL REFERENCES holodice_tables (id) ON DELETE CASCADE,
+    number INTEGER NOT NULL,
+    seen INTEGER NOT NULL,
+    undone BOOLEAN NOT NULL,
+    request {bytes},
+    body {bytes} NOT NULL,
+    PRIMARY KEY (table_id, number)
+);
+CREATE INDEX holodice_entries_seen ON holodice_entries (table_id, seen);
+CREATE UNIQUE INDEX holodice_entries_request ON holodice_entries (table_id, request);
+"""
 
 # Requests that left no entry: those that were refused, and those with nothing to do.
-answers = Table(
-    "holodice_answers",
-    metadata,
-    _of_table(primary_key=True),
-    Column("asker", PrintableText, primary_key=True),
-    Column("number", BigInteger, primary_key=True),
-    Column("request", LargeBinary, nullable=False),
-    Column("refusal", PrintableText),
-    Index("holodice_answers_request", "table_id", "request", unique=True),
-)
+ANSWERS = """
+CREATE TABLE holodice_answers (
+    table_id INTEGER NOT NULL REFERENCES holodice_tables (id) ON DELETE CASCADE,
+    asker TEXT NOT NULL,
+    number BIGINT NOT NULL,
+    request {bytes} NOT NULL,
+    refusal TEXT,
+    PRIMARY KEY (table_id, asker, number)
+);
+CREATE UNIQUE INDEX holodice_answers_request ON holodice_answers (table_id, request);
+"""
 
 # A picture's body comes last, so that SQLite lists them without reading through it.
-pictures = Table(
-    "holodice_pictures",
-    metadata,
-    _of_table(primary_key=True),
-    Column("key", PrintableText, primary_key=True),
-    Column("size", Integer, nullable=False),
-    Column("player", PrintableText, nullable=False),
-    Column("added_at", Double, nullable=False),
-    Column("body", LargeBinary, nullable=False),
-)
+PICTURES = """
+CREATE TABLE holodice_pictures (
+    table_id INTEGER NOT NULL REFERENCES holodice_tables (id) ON DELETE CASCADE,
+    key TEXT NOT NULL,
+    size INTEGER NOT NULL,
+    player TEXT NOT NULL,
+    added_at {real} NOT NULL,
+    body {bytes} NOT NULL,
+    PRIMARY KEY (table_id, key)
+);
+"""
 
-seats = Table(
-    "holodice_seats",
-    metadata,
-    Column("id", Integer, primary_key=True),
-    Column("key", PrintableText, nullable=False, unique=True),
-    _of_table(),
-    Column("role", PrintableText, nullable=False),
-    Column("name", PrintableText, nullable=False),
-    Column("external", PrintableText),
-    Index("holodice_seats_external", "table_id", "external", unique=True),
-)
-
-owners = Table(
-    "holodice_owners",
-    metadata,
-    _of_table(primary_key=True),
-    Column("character", Integer, primary_key=True),
-    _of_seat(),
-)
+SEATS = """
+CREATE TABLE holodice_seats (
+    id {serial} NOT NULL PRIMARY KEY,
+    key TEXT NOT NULL UNIQUE,
+    table_id INTEGER NOT NULL REFERENCES holodice_tables (id) ON DELETE CASCADE,
+    role TEXT NOT NULL,
+    name TEXT NOT NULL,
+    external TEXT
+);
+CREATE UNIQUE INDEX holodice_seats_external ON holodice_seats (table_id, external);
+CREATE TABLE holodice_owners (
+    table_id INTEGER NOT NULL REFERENCES holodice_tables (id) ON DELETE CASCADE,
+    character INTEGER NOT NULL,
+    seat TEXT NOT NULL REFERENCES holodice_seats (key) ON DELETE CASCADE,
+    PRIMARY KEY (table_id, character)
+);
+CREATE INDEX ix_holodice_owners_seat ON holodice_owners (seat);
+"""
 
 # A seat's token names its seat and table, an invitation only the table, and the host's neither.
-tokens = Table(
-    "holodice_tokens",
-    metadata,
-    Column("id", Integer, primary_key=True),
-    Column("hash", LargeBinary, nullable=False, unique=True),
-    _of_table(nullable=True),
-    _of_seat(nullable=True),
-    Column("whence", PrintableText),  # This and `site` are its latest visit through a tunnel.
-    Column("site", PrintableText),
-    Index("holodice_tokens_table", "table_id"),
-)
+# `whence` and `site` are its latest visit through a tunnel.
+TOKENS = """
+CREATE TABLE holodice_tokens (
+    id {serial} NOT NULL PRIMARY KEY,
+    hash {bytes} NOT NULL UNIQUE,
+    table_id INTEGER REFERENCES holodice_tables (id) ON DELETE CASCADE,
+    seat TEXT REFERENCES holodice_seats (key) ON DELETE CASCADE,
+    whence TEXT,
+    site TEXT
+);
+CREATE INDEX ix_holodice_tokens_seat ON holodice_tokens (seat);
+CREATE INDEX holodice_tokens_table ON holodice_tokens (table_id);
+"""
 
-notes = Table(
-    "holodice_notes",
-    metadata,
-    Column("key", PrintableText, primary_key=True),
-    Column("value", LargeBinary, nullable=False),
-)
+NOTES = "CREATE TABLE holodice_notes (key TEXT NOT NULL PRIMARY KEY, value {bytes} NOT NULL);"
+
+WHOLE = FORMAT + TABLES + NOTES + SNAPSHOTS + PARTS + ENTRIES + ANSWERS + PICTURES + SEATS + TOKENS
+
+ADD_ENTRY = """
+    INSERT INTO holodice_entries (table_id, number, seen, undone, request, body) VALUES (?, ?, ?, ?, ?, ?)
+"""
 
 
-def entry_row(table: int, entry: Entry, undone: bool = False, request: bytes | None = None) -> dict[str, Any]:
-    return {
-        "table_id": table,
-        "number": entry.number,
-        "seen": -1 - entry.after if entry.private else entry.seen,  # So one index finds both kinds.
-        "undone": undone,
-        "request": request,
-        "body": msgspec.json.encode(entry),
-    }
+class EntryRow(NamedTuple):
+    table_id: int
+    number: int
+    seen: int
+    undone: bool
+    request: bytes | None
+    body: bytes
+
+
+def entry_row(table: int, entry: Entry, undone: bool = False, request: bytes | None = None) -> EntryRow:
+    seen = -1 - entry.after if entry.private else entry.seen  # So one index finds both kinds.
+    return EntryRow(table, entry.number, seen, undone, request, msgspec.json.encode(entry))

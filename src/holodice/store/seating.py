@@ -6,8 +6,6 @@ from collections import defaultdict
 from collections.abc import Callable, Collection, Iterable, Sequence
 from typing import Any, get_args
 
-from sqlalchemy import Connection, Executable, bindparam, delete, insert, select, update
-
 from holodice.engine.language.lookalikes import alike
 from holodice.engine.language.names import LONGEST_NAME
 from holodice.engine.language.words import listed, read_text
@@ -15,8 +13,8 @@ from holodice.engine.snapshots import Snapshot
 from holodice.engine.state.seats import GM, SPECTATOR, Role, Seat
 from holodice.refusal import Refused
 from holodice.store import notes, tokens
+from holodice.store.database import Sql
 from holodice.store.recovery import Recovery
-from holodice.store.schema import owners, seats
 from holodice.store.table_row import TableRow, Transaction
 
 MOST_SEATS = 500
@@ -24,18 +22,21 @@ SPARE_GM_SEATS = 10
 FORMER_GM = "Former GM"
 NAMELESS: dict[Role, str] = {"gm": "Co-GM", "player": "Player", "spectator": SPECTATOR.name}
 
-_ALL = (
-    select(seats.c.key, seats.c.role, seats.c.name, owners.c.character)
-    .outerjoin(owners, owners.c.seat == seats.c.key)
-    .where(seats.c.table_id == bindparam("table"))
-    .order_by(seats.c.id)
-)
-_BY_KEY = _ALL.where(seats.c.key == bindparam("key"))
-_NOT_EXTERNAL = _ALL.where(seats.c.external.is_(None))
-_BY_EXTERNAL = _ALL.where(seats.c.external == bindparam("external"))
-_EXTERNAL = select(seats.c.external).where(
-    seats.c.table_id == bindparam("table"), seats.c.key == bindparam("key")
-)
+_SEATS = """
+    SELECT s.key, s.role, s.name, o.character
+    FROM holodice_seats AS s LEFT JOIN holodice_owners AS o ON o.seat = s.key
+    WHERE s.table_id = ? {} ORDER BY s.id
+"""
+_ALL = _SEATS.format("")
+_BY_KEY = _SEATS.format("AND s.key = ?")
+_BY_EXTERNAL = _SEATS.format("AND s.external = ?")
+_NOT_EXTERNAL = _SEATS.format("AND s.external IS NULL")
+_EXTERNAL = "SELECT external FROM holodice_seats WHERE table_id = ? AND key = ?"
+_ADD = "INSERT INTO holodice_seats (table_id, key, role, name, external) VALUES (?, ?, ?, ?, ?)"
+_ALTER = "UPDATE holodice_seats SET role = ?, name = ? WHERE key = ?"
+_REMOVE = "DELETE FROM holodice_seats WHERE table_id = ? AND key = ?"
+_OWN = "INSERT INTO holodice_owners (table_id, character, seat) VALUES (?, ?, ?)"
+_DISOWN = "DELETE FROM holodice_owners WHERE table_id = ? AND character = ?"
 
 
 class Seats:
@@ -48,19 +49,18 @@ class Seats:
 
     def all(self) -> list[Seat]:
         """In the order in which they sat down."""
-        return _gather(self._table_row.db.rows(_ALL, table=self._table))
+        return _gather(self._table_row.rows(_ALL))
 
     def get(self, key: str) -> Seat | None:
-        return next(iter(_gather(self._table_row.db.rows(_BY_KEY, table=self._table, key=key))), None)
+        return next(iter(_gather(self._table_row.rows(_BY_KEY, key))), None)
 
     def by_external(self, external: str) -> Seat | None:
-        rows = self._table_row.db.rows(_BY_EXTERNAL, table=self._table, external=external)
-        return next(iter(_gather(rows)), None)
+        return next(iter(_gather(self._table_row.rows(_BY_EXTERNAL, external))), None)
 
     def external(self, key: str) -> str:
         """Who the seat is in another service, such as "discord:USER_ID"."""
-        rows = self._table_row.db.rows(_EXTERNAL, table=self._table, key=key)
-        return (rows[0].external or "") if rows else ""
+        rows = self._table_row.rows(_EXTERNAL, key)
+        return (rows[0][0] or "") if rows else ""
 
     def add(self, role: Role, name: str, characters: Iterable[int] = (), external: str = "") -> Seat:
         """A new seat, whose name is changed if it could pass for another's or the GM's.
@@ -94,8 +94,7 @@ class Seats:
             self._present([character_id])
 
         def move(transaction: Transaction) -> None:
-            theirs = (owners.c.table_id == self._table) & (owners.c.character == character_id)
-            transaction.sql.execute(delete(owners).where(theirs))
+            transaction.sql.execute(_DISOWN, self._table, character_id)
             if key:
                 seated(transaction.sql, self._table, key)
                 hand_over(transaction.sql, self._table, [character_id], key)
@@ -129,7 +128,7 @@ class Seats:
         """Remove the seat. Its links stop working, and its characters are free to claim."""
 
         def remove(transaction: Transaction) -> None:
-            transaction.sql.execute(delete(seats).where(seats.c.table_id == self._table, seats.c.key == key))
+            transaction.sql.execute(_REMOVE, self._table, key)
             self._end_links(transaction)
 
         self._table_row.write(remove)
@@ -212,21 +211,14 @@ class Seats:
         return int(self._table_row.db.run(lambda sql: notes.read(sql, self._endings)) or 0)
 
     def _end_links(self, transaction: Transaction) -> None:
-        notes.write(
-            self._table_row.db,
-            transaction.sql,
-            self._endings,
-            (notes.read(transaction.sql, self._endings) or 0) + 1,
-        )
+        notes.write(transaction.sql, self._endings, (notes.read(transaction.sql, self._endings) or 0) + 1)
         transaction.changed()
 
-    def _everyone(self, sql: Connection, query: Executable = _ALL) -> list[Seat]:
-        return _gather(sql.execute(query, {"table": self._table}).all())
+    def _everyone(self, sql: Sql, query: str = _ALL) -> list[Seat]:
+        return everyone(sql, self._table, query)
 
-    def _first(
-        self, among: Executable, fits: Callable[[Seat], bool], make: Callable[[Transaction], Seat]
-    ) -> Seat:
-        def find(sql: Connection) -> Seat | None:
+    def _first(self, among: str, fits: Callable[[Seat], bool], make: Callable[[Transaction], Seat]) -> Seat:
+        def find(sql: Sql) -> Seat | None:
             return next(filter(fits, self._everyone(sql, among)), None)
 
         return self._table_row.db.run(find) or self._table_row.write(
@@ -235,32 +227,28 @@ class Seats:
 
     def _alter(self, transaction: Transaction, seat: Seat, role: Role, name: str | None) -> None:
         others = [other for other in self._everyone(transaction.sql) if other.key != seat.key]
-        values = {
-            "role": _read_role(role),
-            "name": seat.name if name is None else _distinct(_read_name(name), role, others),
-        }
-        transaction.sql.execute(update(seats).where(seats.c.key == seat.key).values(values))
+        role = _read_role(role)
+        name = seat.name if name is None else _distinct(_read_name(name), role, others)
+        transaction.sql.execute(_ALTER, role, name, seat.key)
         transaction.changed()
 
     def _add(
         self, transaction: Transaction, role: Role, name: str, characters: Collection[int], external: str = ""
     ) -> Seat:
-        sql, key = transaction.sql, new_key()
+        sql = transaction.sql
         role, name, others = _read_role(role), _read_name(name), self._everyone(sql)
         # A leaked invitation must not shut the GM out of their own table.
         if len(others) >= (MOST_SEATS + SPARE_GM_SEATS if role == "gm" else MOST_SEATS):
             raise Refused(f"A table has at most {MOST_SEATS} seats; ask the GM to remove one.")
-        if external and sql.execute(_BY_EXTERNAL, {"table": self._table, "external": external}).first():
+        if external and sql.rows(_BY_EXTERNAL, self._table, external):
             raise Refused("That person has a seat at this table already; use that one.")
         hosts = (role, name, external) == ("gm", GM.name, "") and not _taken(name, others)
-        row = {"key": key, "table_id": self._table, "role": role, "external": external or None}
-        sql.execute(insert(seats), row | {"name": name if hosts else _distinct(name, role, others)})
+        key = insert(sql, self._table, role, name if hosts else _distinct(name, role, others), external)
         self._claim(transaction, characters, key)
         return seated(sql, self._table, key)
 
     def _claim(self, transaction: Transaction, characters: Collection[int], key: str) -> None:
-        theirs = select(owners).where(owners.c.table_id == self._table, owners.c.character.in_(characters))
-        if transaction.sql.execute(theirs).first():
+        if any(seat.characters.intersection(characters) for seat in self._everyone(transaction.sql)):
             raise Refused("Somebody already plays that character; choose another, or ask the GM to move it.")
         hand_over(transaction.sql, self._table, characters, key)
         transaction.changed()
@@ -272,20 +260,26 @@ class Seats:
         return wanted
 
 
-def new_key() -> str:
-    return secrets.token_hex(8)
+def insert(sql: Sql, table: int, role: Role, name: str, external: str | None) -> str:
+    """Returns the new seat's key."""
+    sql.execute(_ADD, table, key := secrets.token_hex(8), role, name, external or None)
+    return key
 
 
-def seated(sql: Connection, table: int, key: str) -> Seat:
-    found = _gather(sql.execute(_BY_KEY, {"table": table, "key": key}).all())
+def everyone(sql: Sql, table: int, query: str = _ALL) -> list[Seat]:
+    return _gather(sql.rows(query, table))
+
+
+def seated(sql: Sql, table: int, key: str) -> Seat:
+    found = _gather(sql.rows(_BY_KEY, table, key))
     if not found:
         raise Refused("That seat has been removed from the table; ask the GM for a new link.")
     return found[0]
 
 
-def hand_over(sql: Connection, table: int, characters: Collection[int], key: str) -> None:
+def hand_over(sql: Sql, table: int, characters: Collection[int], key: str) -> None:
     if characters:
-        sql.execute(insert(owners), [{"table_id": table, "character": c, "seat": key} for c in characters])
+        sql.execute_each(_OWN, [(table, character, key) for character in characters])
 
 
 def _read_role(role: Role) -> Role:

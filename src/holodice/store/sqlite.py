@@ -4,14 +4,12 @@ import sqlite3
 import threading
 import time
 from collections.abc import Iterator
-from contextlib import AbstractContextManager, closing, suppress
+from contextlib import closing, suppress
 from pathlib import Path
 from typing import Any
 
-from sqlalchemy import Connection, QueuePool, Table, create_engine, exc, inspect
-from sqlalchemy.dialects.sqlite import insert
-
-from holodice.store import database, schema
+from holodice.store import database
+from holodice.store.database import Sql, Turn
 from holodice.store.failures import Unavailable, busy, damaged, failed, full
 
 POLL = 0.02
@@ -36,8 +34,17 @@ def connect(path: Path, script: str) -> sqlite3.Connection:
     return connection
 
 
-class SQLite(database.Database):
+class _Sql(Sql):
     begin = "BEGIN IMMEDIATE"
+    for_update = ""  # A writer already has the whole file.
+    types = {"serial": "INTEGER", "never_reused": "AUTOINCREMENT", "real": "DOUBLE", "bytes": "BLOB"}
+
+    def table_names(self) -> list[str]:
+        found = self.rows("SELECT name FROM sqlite_master WHERE type = 'table' AND name NOT GLOB 'sqlite_*'")
+        return [name for (name,) in found]
+
+
+class SQLite(database.Database):
     errors = sqlite3.Error
 
     def __init__(self, path: Path) -> None:
@@ -51,39 +58,23 @@ class SQLite(database.Database):
                 self.path.touch(mode=0o600, exist_ok=False)
         except OSError as error:
             raise self._unusable(error.strerror) from error
-        self.engine = create_engine(
-            "sqlite://",
-            creator=self.connect,
-            poolclass=QueuePool,
-            max_overflow=-1,
-            pool_use_lifo=True,
-            isolation_level="AUTOCOMMIT",
-        )
-        self._writer, self._file = threading.Lock(), threading.RLock()
-        self._probe: sqlite3.Connection | None = None
-        self._probes = 0
+        # Readers and commits shut each other out. SQLite's own way to wait is to sleep, for up to 100 ms at
+        # a time, and on a slow disk readers then keep waking into the next commit.
+        super().__init__(reading=Turn(threading.RLock()), writing=Turn(threading.Lock()))
 
     def connect(self) -> sqlite3.Connection:
         # EXTRA also flushes the journal's removal, without which a power cut can undo the last commit.
         # On macOS only fullfsync makes the disk write out its own cache. Other systems ignore it.
-        # A spill would shut readers out before the commit, and one of them may be holding `file`.
+        # A spill would shut readers out before the commit, and one of them may have the turn that it needs.
         safely = "PRAGMA synchronous=EXTRA; PRAGMA fullfsync=ON; PRAGMA foreign_keys=ON"
         return connect(self.path, f"{safely}; PRAGMA cache_spill=OFF")
 
-    def turn(self) -> AbstractContextManager[None]:
-        return database.holding(self._writer)
+    def open(self) -> Sql:
+        return _Sql(self.connect())
 
-    def file(self) -> AbstractContextManager[None]:
-        # SQLite's own way to wait is to sleep, for up to 100 ms at a time. On a slow disk, readers then
-        # keep waking into the next commit.
-        return database.holding(self._file)
-
-    def close(self) -> None:
-        super().close()
-        with self._file:
-            if self._probe:
-                self._probe.close()
-            self._probe = None
+    def commit(self, sql: Sql) -> None:
+        with self._reading:
+            super().commit(sql)
 
     def explain(self, error: Any) -> Unavailable:
         match getattr(error, "sqlite_errorcode", 0) & 0xFF:
@@ -119,50 +110,43 @@ class SQLite(database.Database):
             "put a backup in its place, or set HOLODICE_DB to another file",
         )
 
-    def in_doubt(self, error: exc.DBAPIError) -> bool:
+    def in_doubt(self, sql: Sql, error: Exception) -> bool:
         # This flush is the only step after the moment of commit.
-        return getattr(error.orig, "sqlite_errorname", "") == "SQLITE_IOERR_DIR_FSYNC"
+        return getattr(error, "sqlite_errorname", "") == "SQLITE_IOERR_DIR_FSYNC"
 
-    def upsert(self, table: Table) -> Any:
-        return insert(table)
-
-    def commit_counter(self) -> int:
-        # data_version counts other connections' commits, so it needs a connection that makes none.
-        with self.file(), self.explained():
-            if not self._probe:
-                self._probe = self.connect()
-                self._probes += 1
-            version: int = self._probe.execute("PRAGMA data_version").fetchall()[0][0]
-            return (self._probes << 32) + version
-
-    def signal(self, sql: Connection) -> None:
-        """The commit itself moves the commit counter."""
+    def signal(self, sql: Sql) -> None:
+        """The commit itself moves `data_version`."""
 
     def wait_for_changes(self, stop: threading.Event) -> Iterator[None]:
-        last = None
-        while not stop.is_set():
-            if (commit_counter := self.commit_counter()) != last:
-                last = commit_counter
-                yield
-            stop.wait(POLL)
+        # data_version counts other connections' commits, so it needs a connection that makes none.
+        try:
+            with closing(self.connect()) as probe:
+                last = None
+                while not stop.is_set():
+                    with self._reading:
+                        version = probe.execute("PRAGMA data_version").fetchall()
+                    if version != last:
+                        last = version
+                        yield
+                    stop.wait(POLL)
+        except sqlite3.Error as error:
+            raise self.explain(error) from error
 
     def check(self, whole: bool) -> None:
-        names = self.run(lambda sql: inspect(sql).get_table_names())
+        names = self.run(lambda sql: sql.table_names())
         size = self.path.stat().st_size
-        if (names and schema.formats.name not in names) or size == 1:  # SQLite takes one byte for none.
+        if (names and "holodice_format" not in names) or size == 1:  # SQLite takes one byte for none.
             raise self._foreign()
-        if whole or size <= ALWAYS_CHECKED:
-            verdict = self.run(lambda sql: sql.exec_driver_sql("PRAGMA quick_check(1)").scalar())
-            if verdict != "ok":
-                raise self._damaged()
+        if (whole or size <= ALWAYS_CHECKED) and self.rows("PRAGMA quick_check(1)") != [("ok",)]:
+            raise self._damaged()
 
-    def lock_schema(self, sql: Connection) -> None:
+    def lock_schema(self, sql: Sql) -> None:
         """A writer already has the whole file."""
 
-    def allow_pauses(self, sql: Connection) -> None:
+    def allow_pauses(self, sql: Sql) -> None:
         """SQLite sets no limit."""
 
-    def back_up(self, sql: Connection, label: str) -> None:
+    def back_up(self, sql: Sql, label: str) -> None:
         copy = self.path.with_name(f"{self.path.name}.{label}-{time.strftime('%Y%m%d-%H%M%S')}.backup")
         try:
             copy.touch(mode=0o600)

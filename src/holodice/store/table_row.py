@@ -2,26 +2,20 @@
 
 import secrets
 import threading
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from typing import Any, TypeVar
-
-from sqlalchemy import Connection, Executable, bindparam, select, update
 
 from holodice.engine.language.words import brief
 from holodice.store import migrations
-from holodice.store.database import Database, holding
+from holodice.store.database import Database, Sql, Turn
 from holodice.store.failures import NoSuchTable, Unconfirmed
-from holodice.store.schema import formats, tables
 from holodice.store.watching import Watcher
 
 T = TypeVar("T")
 
-_LOCK = (
-    select(tables.c.revision, tables.c.deleted_at, tables.c.room, select(formats.c.version).scalar_subquery())
-    .where(tables.c.id == bindparam("table"))
-    .with_for_update(of=tables)
-)
-_REVISE = update(tables).where(tables.c.id == bindparam("table"))
+_LOCK = """
+    SELECT revision, deleted_at, room, (SELECT version FROM holodice_format) FROM holodice_tables WHERE id = ?
+"""
 
 
 def new_revision() -> int:
@@ -31,7 +25,7 @@ def new_revision() -> int:
 class Transaction:
     """A transaction that has one table to itself."""
 
-    def __init__(self, sql: Connection, revision: int, room: int | None) -> None:
+    def __init__(self, sql: Sql, revision: int, room: int | None) -> None:
         self.sql = sql
         self.revision = revision
         self.room = room
@@ -44,7 +38,7 @@ class Transaction:
 
 
 class _Writing(threading.local):
-    sql: Connection | None = None
+    sql: Sql | None = None
 
 
 class TableRow:
@@ -53,35 +47,37 @@ class TableRow:
         self.id = id
         self.name = name
         self._watcher = watcher
-        self._writer = threading.Lock()  # A flood at one table waits here, not on the pool's connections.
+        self._writer = Turn(threading.Lock())  # A flood at one table waits here, and takes no connections.
         self._writing = _Writing()
 
-    def rows(self, query: Executable, **values: Any) -> Sequence[Any]:
-        """In mid-write this reads through the writer's connection. A second one each could drain the pool."""
-        values["table"] = self.id
-        if sql := self._writing.sql:
-            return sql.execute(query, values).all()
-        return self.db.rows(query, **values)
+    def rows(self, query: str, *values: Any) -> list[Any]:
+        """The table's id is the first value.
+
+        In mid-write this reads through the writer's connection. A second one each could drain the pool.
+        """
+        return (self._writing.sql or self.db).rows(query, self.id, *values)
 
     def write(self, work: Callable[[Transaction], T], deleted: bool = False) -> T:
-        def locked(sql: Connection) -> tuple[T, bool]:
-            row = sql.execute(_LOCK, {"table": self.id}).first()
-            if not row or (row.deleted_at is not None) != deleted:
+        def locked(sql: Sql) -> tuple[T, bool]:
+            rows = sql.rows(_LOCK + sql.for_update, self.id)
+            if not rows or (rows[0][1] is not None) != deleted:
                 raise self.gone()
-            migrations.refuse_newer(row[-1])  # Another process may have upgraded the database.
-            transaction = Transaction(sql, row.revision, row.room)
+            revision, _, room, version = rows[0]
+            migrations.refuse_newer(version)  # Another process may have upgraded the database.
+            transaction = Transaction(sql, revision, room)
             self._writing.sql = sql
             try:
                 result = work(transaction)
             finally:
                 self._writing.sql = None
             if transaction.changes:
-                sql.execute(_REVISE, {"table": self.id, **transaction.changes})
+                columns, values = " = ?, ".join(transaction.changes), transaction.changes.values()
+                sql.execute(f"UPDATE holodice_tables SET {columns} = ? WHERE id = ?", *values, self.id)
                 self.db.signal(sql)
                 self._watcher.expect(self.name, transaction.revision)
             return result, bool(transaction.changes)
 
-        with holding(self._writer):
+        with self._writer:
             try:
                 result, changed = self.db.write(locked)
             except Unconfirmed:

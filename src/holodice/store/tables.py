@@ -6,11 +6,10 @@ import time
 from collections.abc import Callable, Iterator
 from contextlib import suppress
 from pathlib import Path
-from typing import Any, BinaryIO, NamedTuple, Self
+from typing import BinaryIO, NamedTuple, Self
 
 import platformdirs
 from cachetools import LRUCache
-from sqlalchemy import Connection, bindparam, delete, insert, select
 
 from holodice import systems, upgrades
 from holodice.engine.journal import read_entry
@@ -18,14 +17,14 @@ from holodice.engine.language.names import LONGEST_NAME, plain
 from holodice.engine.language.words import brief, printable
 from holodice.engine.snapshots import Snapshot
 from holodice.refusal import Refused
-from holodice.store import allowance, archive, migrations, pictures, schema, snapshots, tokens, upgrading
+from holodice.store import allowance, archive, migrations, pictures, snapshots, tokens, upgrading
 from holodice.store.backups import Backups
-from holodice.store.database import Database
+from holodice.store.database import Database, Sql
 from holodice.store.failures import NameTaken, NoSuchTable, Unavailable, failed
 from holodice.store.journal import StoredJournal
 from holodice.store.leases import Lease
 from holodice.store.notes import Notes
-from holodice.store.schema import entry_row, tables
+from holodice.store.schema import ADD_ENTRY, entry_row
 from holodice.store.seating import Seats
 from holodice.store.sqlite import SQLite
 from holodice.store.table_row import TableRow, new_revision
@@ -36,7 +35,22 @@ DAYS_TO_REVIVE = 30
 MOST_CACHED = 512
 DEFAULT_ADDRESS = "http://127.0.0.1:8138"
 
-_NAMED = select(tables).where(tables.c.folded == bindparam("folded"))
+_NAMED = "SELECT id, name, system, format, deleted_at FROM holodice_tables WHERE folded = ?"
+_LISTINGS = """
+    SELECT name, system, played_at, deleted_at, room FROM holodice_tables WHERE {} ORDER BY played_at DESC
+"""
+_ADD = """
+    INSERT INTO holodice_tables (name, folded, system, revision, played_at, format, room)
+    VALUES (?, ?, ?, ?, ?, ?, ?) ON CONFLICT DO NOTHING
+"""
+
+
+class _Row(NamedTuple):
+    id: int
+    name: str
+    system: str
+    format: int
+    deleted_at: float | None
 
 
 class Listing(NamedTuple):
@@ -63,7 +77,7 @@ class Store:
         self._db = _connect(os.fspath(url or os.environ.get("HOLODICE_DB") or default_path()))
         try:
             migrations.prepare(self._db)
-            if self._db.rows(select(tables.c.id).where(tables.c.deleted_at <= _expiry())):
+            if self._db.rows("SELECT id FROM holodice_tables WHERE deleted_at <= ?", _expiry()):
                 with suppress(Unavailable):  # A full disk must not keep anyone from reading.
                     self._db.write(_purge_expired)
         except BaseException:
@@ -89,7 +103,7 @@ class Store:
 
     def ping(self) -> None:
         """Raises Unavailable unless the database answers, in a format that this release can write."""
-        migrations.refuse_newer(self._db.rows(select(schema.formats))[0].version)
+        migrations.refuse_newer(self._db.rows("SELECT version FROM holodice_format")[0][0])
 
     def check(self) -> None:
         """Read the whole file for damage. Opening does that only for small ones."""
@@ -121,9 +135,11 @@ class Store:
 
     def tables(self, deleted: bool = False) -> list[Listing]:
         """The tables in play, or else the deleted ones; the latest played first."""
-        wanted = tables.c.deleted_at > _expiry() if deleted else tables.c.deleted_at.is_(None)
-        query = select(*(tables.c[field] for field in Listing._fields)).where(wanted)
-        return [Listing(*row) for row in self._db.rows(query.order_by(tables.c.played_at.desc()))]
+        if deleted:
+            rows = self._db.rows(_LISTINGS.format("deleted_at > ?"), _expiry())
+        else:
+            rows = self._db.rows(_LISTINGS.format("deleted_at IS NULL"))
+        return [Listing(*row) for row in rows]
 
     def taken_names(self) -> set[str]:
         """In their plain form. A deleted table keeps its name."""
@@ -144,7 +160,9 @@ class Store:
         """Remove a deleted table now, for good."""
         table_row = self._table_row(self._deleted(name))
         table_row.write(
-            lambda transaction: transaction.sql.execute(delete(tables).where(tables.c.id == table_row.id)),
+            lambda transaction: transaction.sql.execute(
+                "DELETE FROM holodice_tables WHERE id = ?", table_row.id
+            ),
             deleted=True,
         )
 
@@ -162,27 +180,23 @@ class Store:
         self,
         found: archive.Archive,
         room: int | None = None,
-        also: Callable[[Connection, int], None] | None = None,
+        also: Callable[[Sql, int], None] | None = None,
     ) -> StoredTable:
         """A new table from an archive that has been audited. `also` gets its id, in the same transaction."""
         name, now, entries = _read_name(found.name), found.now, found.entries
         undone = {entry.origin: entry.is_undo for entry in map(read_entry, entries) if entry.origin}
-        row = {"name": name, "folded": _folded(name), "system": now.system.name, "revision": new_revision()}
         played_at = read_entry(entries[-1]).at if entries else time.time()
-        add = self._db.upsert(tables).values(**row, played_at=played_at, format=upgrades.FORMAT, room=room)
+        row = (name, _folded(name), now.system.name, new_revision(), played_at, upgrades.FORMAT, room)
 
-        def insert_all(sql: Connection) -> Any:
+        def insert_all(sql: Sql) -> _Row:
             _purge_expired(sql)
-            if not sql.execute(
-                add.on_conflict_do_nothing().execution_options(preserve_rowcount=True)
-            ).rowcount:
-                raise _taken(sql.execute(_NAMED, row).one())
-            made = sql.execute(_NAMED, row).one()
+            added = sql.execute(_ADD, *row).rowcount
+            made = _Row(*sql.rows(_NAMED, _folded(name))[0])
+            if not added:
+                raise _taken(made)
             snapshots.put(sql, made.id, now.head, now.plain)
-            for start in range(0, len(entries), archive.BATCH):
-                batch = map(read_entry, entries[start : start + archive.BATCH])
-                rows = [entry_row(made.id, entry, undone.get(entry.number, False)) for entry in batch]
-                sql.execute(insert(schema.entries), rows)
+            story = map(read_entry, entries)
+            sql.execute_each(ADD_ENTRY, (entry_row(made.id, e, undone.get(e.number, False)) for e in story))
             pictures.keep(sql, made.id, found.pictures)
             if also:
                 also(sql, made.id)
@@ -222,10 +236,10 @@ class Store:
         self._served_at = address
         self.notes.put("address", address)
 
-    def _table_row(self, row: Any) -> TableRow:
+    def _table_row(self, row: _Row) -> TableRow:
         return TableRow(self._db, self._watcher, row.id, row.name)
 
-    def _table(self, row: Any) -> StoredTable:
+    def _table(self, row: _Row) -> StoredTable:
         if row.format < upgrades.FORMAT:
             self._table_row(row).write(
                 lambda transaction: upgrading.upgrade(self._db, transaction.sql, row.id)
@@ -236,14 +250,14 @@ class Store:
                 self._cache[key] = StoredTable(self._table_row(row), row.system)
             return self._cache[key]
 
-    def _find(self, name: str) -> Any:
-        rows = self._db.rows(_NAMED, folded=_folded(name[: 4 * LONGEST_NAME]))
-        if not rows or (rows[0].deleted_at is not None and rows[0].deleted_at <= _expiry()):
+    def _find(self, name: str) -> _Row:
+        row = next(map(_Row._make, self._db.rows(_NAMED, _folded(name[: 4 * LONGEST_NAME]))), None)
+        if not row or (row.deleted_at is not None and row.deleted_at <= _expiry()):
             # No suggestions: strangers can ask, and the names of tables are the host's business.
             raise NoSuchTable(f"There is no table {brief(_tidy(name))}; check the name, or make it first.")
-        return rows[0]
+        return row
 
-    def _deleted(self, name: str) -> Any:
+    def _deleted(self, name: str) -> _Row:
         row = self._find(name)
         if row.deleted_at is None:
             raise Refused(f"The table {brief(row.name)} has not been deleted; open it as usual.")
@@ -286,7 +300,7 @@ def _read_name(text: str) -> str:
     return name
 
 
-def _taken(row: Any) -> NameTaken:
+def _taken(row: _Row) -> NameTaken:
     if row.deleted_at is None:
         return NameTaken(f"There is already a table {brief(row.name)}; choose another name.", row.name)
     return NameTaken(
@@ -300,5 +314,5 @@ def _expiry() -> float:
     return time.time() - DAYS_TO_REVIVE * 24 * 3600
 
 
-def _purge_expired(sql: Connection) -> None:
-    sql.execute(delete(tables).where(tables.c.deleted_at <= _expiry()))
+def _purge_expired(sql: Sql) -> None:
+    sql.execute("DELETE FROM holodice_tables WHERE deleted_at <= ?", _expiry())

@@ -6,33 +6,21 @@ from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from typing import Any, Literal, NamedTuple
 
-from sqlalchemy import ColumnElement, Connection, Row, bindparam, delete, insert, select
-
 from holodice.engine.state.seats import Seat
-from holodice.store.database import Database
-from holodice.store.schema import owners, seats, tables, tokens
+from holodice.store.database import Database, Sql, marks
 
 MOST_TOKENS = 200  # For each seat, each table's invitation, and the host. The oldest makes way.
 
-_PASSES = (
-    select(
-        tokens.c.hash,
-        tables.c.name.label("table"),
-        seats.c.key,
-        seats.c.role,
-        seats.c.name,
-        owners.c.character,
-    )
-    .select_from(tokens)
-    .outerjoin(tables, tables.c.id == tokens.c.table_id)
-    .outerjoin(seats, seats.c.key == tokens.c.seat)
-    .outerjoin(owners, owners.c.seat == tokens.c.seat)
-    .where(tables.c.deleted_at.is_(None))
-)
-_BEARER = _PASSES.where(tokens.c.hash == bindparam("hash"))
-_BEARERS = _PASSES.where(
-    tokens.c.table_id == bindparam("table"), tokens.c.hash.in_(bindparam("hashes", expanding=True))
-)
+_PASSES = """
+    SELECT k.hash, t.name, s.key, s.role, s.name, o.character
+    FROM holodice_tokens AS k
+    LEFT JOIN holodice_tables AS t ON t.id = k.table_id
+    LEFT JOIN holodice_seats AS s ON s.key = k.seat
+    LEFT JOIN holodice_owners AS o ON o.seat = k.seat
+    WHERE t.deleted_at IS NULL
+"""
+_BEARER = f"{_PASSES} AND k.hash = ?"
+_REMOVE = "DELETE FROM holodice_tokens WHERE hash = ?"
 
 
 class Pass(NamedTuple):
@@ -43,34 +31,33 @@ class Pass(NamedTuple):
     seat: Seat | None
 
 
-def issue(sql: Connection, table: int | None = None, seat: str | None = None) -> str:
+def issue(sql: Sql, table: int | None = None, seat: str | None = None) -> str:
     # Hex, since chat programs drop a link's trailing "-" or "_", and a leading "-" reads as an option.
     token = secrets.token_hex(16)
     accept(sql, digest(token), table, seat)
     return token
 
 
-def accept(sql: Connection, hashed: bytes, table: int | None, seat: str | None) -> None:
-    sql.execute(insert(tokens).values(hash=hashed, table_id=table, seat=seat))
-    oldest = select(tokens.c.id).where(_held(table, seat)).order_by(tokens.c.id.desc()).offset(MOST_TOKENS)
-    sql.execute(delete(tokens).where(tokens.c.id.in_(oldest)))
+def accept(sql: Sql, hashed: bytes, table: int | None, seat: str | None) -> None:
+    sql.execute("INSERT INTO holodice_tokens (hash, table_id, seat) VALUES (?, ?, ?)", hashed, table, seat)
+    sql.execute_each(_REMOVE, [(old,) for old in _held(sql, table, seat)[:-MOST_TOKENS]])
 
 
-def works(sql: Connection, hashed: bytes) -> bool:
-    return sql.execute(_BEARER, {"hash": hashed}).first() is not None
+def works(sql: Sql, hashed: bytes) -> bool:
+    return bool(sql.rows(_BEARER, hashed))
 
 
-def invites(sql: Connection, table: int) -> set[bytes]:
+def invites(sql: Sql, table: int) -> set[bytes]:
     """The hashes of the table's open invitations."""
-    return set(sql.execute(select(tokens.c.hash).where(_held(table, None))).scalars())
+    return set(_held(sql, table, None))
 
 
-def withdraw(sql: Connection, table: int | None = None, seat: str | None = None) -> None:
-    sql.execute(delete(tokens).where(_held(table, seat)))
+def withdraw(sql: Sql, table: int | None = None, seat: str | None = None) -> None:
+    sql.execute_each(_REMOVE, [(hashed,) for hashed in _held(sql, table, seat)])
 
 
 def admit(db: Database, token: str) -> Pass | None:
-    rows = db.rows(_BEARER, hash=digest(token))
+    rows = db.rows(_BEARER, digest(token))
     return _pass(rows) if rows else None
 
 
@@ -82,23 +69,29 @@ def admit_all(db: Database, table: int, shown: Iterable[str]) -> dict[str, Pass]
 
 def recognize(db: Database, table: int, hashes: Iterable[bytes]) -> dict[bytes, Pass]:
     """What these tokens would let their bearers do. A hash alone must never let anyone in."""
-    found = defaultdict(list)
-    for row in db.rows(_BEARERS, table=table, hashes=list(hashes)):
-        found[row.hash].append(row)
+    found, wanted = defaultdict(list), list(hashes)
+    for row in db.rows(f"{_PASSES} AND k.table_id = ? AND k.hash IN ({marks(wanted)})", table, *wanted):
+        found[row[0]].append(row)
     return {hashed: _pass(rows) for hashed, rows in found.items()}
 
 
-def _pass(rows: Sequence[Row[Any]]) -> Pass:
+def _pass(rows: Sequence[Any]) -> Pass:
     """One token's rows: there is one for each character of its seat."""
-    first = rows[0]
-    if first.key is None:
-        return Pass("invite", first.table, None) if first.table else Pass("host", "", None)
-    characters = frozenset(row.character for row in rows if row.character)
-    return Pass("seat", first.table, Seat(first.role, first.name, characters, first.key))
+    _, table, key, role, name, _ = rows[0]
+    if key is None:
+        return Pass("invite", table, None) if table else Pass("host", "", None)
+    return Pass("seat", table, Seat(role, name, frozenset(row[-1] for row in rows if row[-1]), key))
 
 
-def _held(table: int | None, seat: str | None) -> ColumnElement[bool]:
-    return (tokens.c.table_id == table) & (tokens.c.seat == seat)
+def _held(sql: Sql, table: int | None, seat: str | None) -> list[bytes]:
+    """The hashes of a seat's tokens, a table's invitations or the host's tokens, the oldest first."""
+    if seat is not None:
+        whose, given = "table_id = ? AND seat = ?", [table, seat]
+    elif table is not None:
+        whose, given = "table_id = ? AND seat IS NULL", [table]
+    else:
+        whose, given = "table_id IS NULL", []
+    return [row[0] for row in sql.rows(f"SELECT hash FROM holodice_tokens WHERE {whose} ORDER BY id", *given)]
 
 
 def digest(token: str) -> bytes:

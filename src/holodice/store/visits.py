@@ -6,10 +6,9 @@ It is a hint and never a proof. It is kept with the link, and so ends when a lea
 import hashlib
 
 from msgspec import Struct
-from sqlalchemy import Connection, select, update
 
 from holodice.store import tokens
-from holodice.store.schema import tokens as links
+from holodice.store.database import Sql
 from holodice.store.table_row import TableRow
 
 
@@ -24,20 +23,21 @@ def visit(table: int, network: str, browser: str, site: str) -> Visit:
 
 def note(table_row: TableRow, token: str, made: Visit) -> None:
     hashed = tokens.digest(token)
-    before = table_row.db.rows(select(links.c.whence, links.c.site).where(links.c.hash == hashed))
+    before = table_row.db.rows("SELECT whence, site FROM holodice_tokens WHERE hash = ?", hashed)
     if (made.whence, made.site) not in before:
         table_row.write(lambda transaction: keep(transaction.sql, hashed, made))
 
 
-def keep(sql: Connection, hashed: bytes, made: Visit) -> None:
-    sql.execute(update(links).where(links.c.hash == hashed).values(whence=made.whence, site=made.site))
+def keep(sql: Sql, hashed: bytes, made: Visit) -> None:
+    sql.execute(
+        "UPDATE holodice_tokens SET whence = ?, site = ? WHERE hash = ?", made.whence, made.site, hashed
+    )
 
 
-def latest(sql: Connection, table: int) -> set[tuple[str, Visit]]:
+def latest(sql: Sql, table: int) -> set[tuple[str, Visit]]:
     """Each with its seat's key."""
-    known = select(links.c.seat, links.c.whence, links.c.site).where(links.c.whence.is_not(None))
-    rows = sql.execute(known.where(links.c.table_id == table))
-    return {(seat, Visit(whence, site)) for seat, whence, site in rows}
+    known = "SELECT seat, whence, site FROM holodice_tokens WHERE table_id = ? AND whence IS NOT NULL"
+    return {(seat, Visit(whence, site)) for seat, whence, site in sql.rows(known, table)}
 
 
 def is_familiar(seat: str, made: Visit | None, known: set[tuple[str, Visit]]) -> bool:

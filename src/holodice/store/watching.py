@@ -4,16 +4,12 @@ import logging
 import threading
 from collections.abc import Callable
 
-from sqlalchemy import select
-
 from holodice.store.database import Database
 from holodice.store.failures import Unavailable
-from holodice.store.schema import tables
 
 RETRY = 0.25
 
 log = logging.getLogger(__name__)
-_REVISIONS = select(tables.c.name, tables.c.revision)
 
 
 class Watcher:
@@ -65,7 +61,7 @@ class Watcher:
             self._thread.join()
 
     def _revisions(self) -> dict[str, int]:
-        return dict(self._db.rows(_REVISIONS))
+        return dict(self._db.rows("SELECT name, revision FROM holodice_tables"))
 
     def _follow(self) -> None:
         while not self._stop.is_set():
