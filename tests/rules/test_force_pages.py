@@ -212,3 +212,12 @@ def test_on_a_draft_only_a_specialization_one_die_ahead_follows_its_skill():
     table.do("set Ann Blasters=6D")
     skills = table.view()["characters"]["Ann"]["skills"]
     assert (skills["Rifle"], skills["Pistol"]) == ("7D", "5D")
+
+
+def test_the_reason_that_a_power_cannot_be_used_is_given_whole():
+    table = table_of(f"{MASTER}; {EVERY_POWER}")
+    table.do('set Ana name="Ana; the Bold"')
+    viewer = table.viewer()
+    force = pages.sheet(viewer, viewer.named()["Ana; the Bold"]).pages
+    hints = [row.hint for page in force for section in page.sections for row in section.rows]
+    assert any("Not now: Ana; the Bold is not hurt" in hint for hint in hints)

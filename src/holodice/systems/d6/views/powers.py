@@ -63,12 +63,7 @@ def lost_bolt(viewer: D6Viewer, sheet: Sheet) -> list[str]:
     """A button that is missing needs a reason."""
     foe = next(iter(viewer.targets(sheet, sheet.target)), None) if sheet.bolt else None
     why = foe and viewer.controls(sheet) and objection(Deflect(sheet, foe).plan, viewer)
-    return [f"The bolt cannot be sent back: {cause_of(why)}."] if why else []
-
-
-def cause_of(refusal: str) -> str:
-    """Without the remedy, which is for somebody who has tried."""
-    return refusal.partition(";")[0].removesuffix(".")
+    return [f"The bolt cannot be sent back: {why}"] if why else []
 
 
 def likeliest_use(viewer: D6Viewer, sheet: Sheet, power: Power) -> tuple[UsePower, list[Sheet]]:

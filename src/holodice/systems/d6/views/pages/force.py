@@ -15,7 +15,6 @@ from holodice.systems.d6.rules.sheet import Sheet
 from holodice.systems.d6.views.pages.rows import ledger
 from holodice.systems.d6.views.powers import (
     DARK_WARNING,
-    cause_of,
     chance_of,
     dropping,
     likeliest_use,
@@ -112,7 +111,7 @@ def _power_row(viewer: D6Viewer, sheet: Sheet, power: Power, usable: bool) -> Ro
     elif power.does == "stabilize" and not command.target:
         row.hint += " Nobody is dying now."
     elif why := objection(command.plan, viewer):
-        row.hint = f"{_difficulties(power)}. Not now: {cause_of(why)}."
+        row.hint = f"{_difficulties(power)}. Not now: {why}"
     if usable:
         row.roll = next(iter(using(viewer, sheet, power)), None)
     return row
