@@ -1,5 +1,6 @@
 """A user's file as text."""
 
+import re
 from typing import NamedTuple
 
 # What Notepad, PowerShell and Excel write in Europe and the Americas.
@@ -30,3 +31,8 @@ def decode(data: bytes, alphabet: str = "") -> Decoded | None:
         return Decoded(data.decode(encoding), encoding if encoding in ALPHABETS else "")
     except UnicodeError:
         return None
+
+
+def unfenced(text: str) -> str:
+    """Chat programs wrap a paste in a code fence. Its lines are left blank, to keep the line numbers."""
+    return re.sub(r"(?m)^ *+```\w*+ *+$", "", text)

@@ -201,3 +201,10 @@ def test_a_template_can_be_filled_in(system):
     rules = exchange.dialect.dialect(system)
     assert [title for title in rules.heading if not exchange.headers.columns_of(rules, [title])[0]] == []
     assert list(sheets(imported(system, exchange.template(system).data + b"Ann\r\n"))) == ["Ann"]
+
+
+def test_an_amount_is_not_a_count_of_gear():
+    roster = 'Name,Gear\nAnn,"50 ft rope, 3 days of food, 20 Credits, 2 flares"'
+    gear = sheets(imported("stell", roster))["Ann"].gear
+    assert gear == ["50 ft rope", "3 days of food", "20 Credits", "flares", "flares"]
+    assert kit(sheets(imported("d6", roster))["Ann"]) == ["50 ft rope", "3 days of food", "2 Flares"]

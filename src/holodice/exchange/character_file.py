@@ -52,12 +52,7 @@ def read(system: str, text: str) -> Batch:
             )
         record = dialect(system).from_file(data)
     except Misplaced as fault:
-        places = (
-            f"Line {number}"
-            for number, line in enumerate(text.split("\n"), 1)
-            if fault.key and line.split("=")[0].strip(" \t[]\"'") == fault.key and fault.value in line
-        )
-        with at(next(places, "")):
+        with at(toml.line_with(text, fault.key, fault.value)):
             raise
     record.name, record.about, record.notes = head.name, head.about, head.notes
     record.kind = record.kind or head.kind

@@ -16,7 +16,7 @@ from holodice.exchange.records import at
 from holodice.exchange.writing import File
 from holodice.refusal import Refused
 from holodice.table import Table
-from holodice.text import Decoded, decode
+from holodice.text import Decoded, decode, unfenced
 
 FORMAT = 1
 LARGEST = 50_000
@@ -50,7 +50,7 @@ def command(table: Table, data: bytes | str) -> str:
     _check_heading(system, entries.pop("holodice_rules", FORMAT), entries.pop("system", None))
     texts: dict[str, str] = {}
     for key, value in entries.items():
-        with at(_place(text, key)):
+        with at(toml.line_with(text, key)):
             option = _option(system, key)
             if option.key in texts:
                 raise Refused(f"{option.key} is given twice; keep one of them.")
@@ -68,17 +68,12 @@ def _text(data: bytes | str) -> str:
         raise Refused(NOT_RULES)
     # Rules travel through chat programs and word processors, which fence them and curl their quotes.
     text = re.sub(f"[{QUOTES}]", '"', printable("\n".join(text.splitlines())))
-    text = re.sub(r"(?m)^ *+```\w*+ *+$", "", text).replace("−", "-")
-    if _place(text, "holodice_character"):
+    text = unfenced(text).replace("−", "-")
+    if toml.line_with(text, "holodice_character"):
         raise Refused("That file holds a character, not house rules; import it instead.")
-    if not (_place(text, "holodice_rules") or _place(text, "system")):
+    if not (toml.line_with(text, "holodice_rules") or toml.line_with(text, "system")):
         raise Refused(NOT_RULES)
     return text
-
-
-def _place(text: str, key: str) -> str:
-    lines = enumerate(text.split("\n"), 1)
-    return next((f"Line {n}" for n, line in lines if line.split("=")[0].strip(" \t\xa0[]\"'") == key), "")
 
 
 def _check_heading(system: System, version: object, name: object) -> None:

@@ -77,7 +77,7 @@ class Import(Command):
         here = play.state.library if self.into == "library" else play.roster()
         present = {plain(character.name): character for character in here if play.gm}
         places: dict[str, str] = {}
-        moves = []
+        arrivals = []
         for place, record in enumerate(copy.deepcopy(self.batch.records)):
             try:
                 old = present.get(plain(_name(record, places)))
@@ -96,27 +96,28 @@ class Import(Command):
                     f"Not understood, so only kept in {TITLES[_field_for_the_rest(play)]}",
                 )
             )
-            moves.append((record.where, sheet, old))
-        return moves
+            arrivals.append((record.where, sheet, old))
+        return arrivals
 
     def bring(self, play: Play, report: Report) -> None:
         """`report` holds what was worked out, even if it ends in a refusal."""
         self._check(play)
-        moves = self._prepare(play, report)
-        for first, fault in report.faults.items():
+        arrivals = self._prepare(play, report)
+        if report.faults:
+            first = min(report.faults)
             with at(self.batch.records[first].where):
-                raise Refused(fault)
-        if not self.replace and (clashes := [old.name for _, _, old in moves if old]):
+                raise Refused(report.faults[first])
+        if not self.replace and (clashes := [old.name for _, _, old in arrivals if old]):
             place = "in the library" if self.into == "library" else "at this table"
             verb = "is" if len(clashes) == 1 else "are"
             raise Refused(f"{listed(clashes)} {verb} already {place}; {REPLACE_THEM}, or rename them.")
-        for where, sheet, old in moves:
+        for where, sheet, old in arrivals:
             with at(where):
                 self._place(play, sheet, old)
         if self.into == "library":
-            play.whisper(f"Imported into the library: {listed([sheet.name for _, sheet, _ in moves])}.")
+            play.whisper(f"Imported into the library: {listed([sheet.name for _, sheet, _ in arrivals])}.")
         else:
-            announce(play, [sheet for _, sheet, old in moves if not old])
+            announce(play, [sheet for _, sheet, old in arrivals if not old])
 
     def _check(self, play: Play) -> None:
         if self.batch.system != play.system.name:
@@ -254,8 +255,8 @@ def _details(record: Record, old: Character | None) -> dict[str, str]:
 
 def _name(record: Record, places: dict[str, str]) -> str:
     """`places` holds where the file has each name so far."""
-    for fault in record.faults.values():
-        raise Refused(fault)
+    if record.faults:
+        raise Refused(next(iter(record.faults.values())))
     name = read_name(tidy(record.name))
     if plain(name) in places:
         first = places[plain(name)] or "another"

@@ -13,7 +13,7 @@ from holodice.exchange import character_file, roster, spreadsheets, workbooks
 from holodice.exchange.dialect import KNOWN, dialect
 from holodice.exchange.records import LARGEST_FILE, MOST_LINES, UNNAMED, Batch, check_count
 from holodice.refusal import Refused
-from holodice.text import ALPHABETS, Decoded, decode
+from holodice.text import ALPHABETS, Decoded, decode, unfenced
 
 OTHER_FILES = {
     b"%PDF": "This is a PDF; copy the text out of it, and paste that.",
@@ -57,7 +57,7 @@ def _decode(data: bytes, encoding: str) -> Decoded:
 
 def _tidy(text: str) -> str:
     text = printable(re.sub("\r\n?|[\v\f]", "\n", re.sub(r"\x1b\[[0-9;]*+m", "", text)))
-    text = re.sub(r"(?m)^ *+```\w*+ *+$", "", text)  # Chat programs wrap a paste in a code fence.
+    text = unfenced(text)
     if not text.strip():
         raise Refused("That is empty; choose a file with a character in it, or paste one.")
     if text.count("\n") > MOST_LINES:

@@ -1,7 +1,6 @@
 """A roster: a header, and then one character in each row, or in each column."""
 
 import re
-import unicodedata
 from collections.abc import Iterator
 from contextlib import suppress
 from itertools import accumulate
@@ -9,8 +8,9 @@ from itertools import accumulate
 from holodice.engine.language.words import brief, listed, printable
 from holodice.engine.state.characters import PLAYER
 from holodice.exchange import headers
+from holodice.exchange.cells import NOTHING, is_private, labelled
 from holodice.exchange.dialect import KNOWN, Dialect, dialect
-from holodice.exchange.headers import DIE_CODE, SHARED, Header, columns_of, score
+from holodice.exchange.headers import SHARED, Header, columns_of, score
 from holodice.exchange.records import (
     MOST_COLUMNS,
     MOST_ROWS,
@@ -27,13 +27,7 @@ from holodice.refusal import Refused, objection
 Cell = tuple[str, str, str]  # Its column, its title and its text.
 
 MOST_REMARKS = 20
-FOR_THE_GM = re.compile(
-    r"(?i)note|secre[tc]|comment|remark|privat|confiden|hidden|hide|spoil|classified|internal|password"
-    r"|\b([gd]m(['’]?s)?|game ?masters?|(officers?|staff|admins?|mods?|leaders?) only|do(n['’]t| not)|plots?"
-    r"|hooks?|twists?|true|truth|real|really|actual(ly)?|traitor|spy|mole|agenda|warnings?|strikes?|concerns?)\b"
-)
 OF_THINGS = ("cost", "price", "damage", "range")
-NOTHING = {"", "-", "--", "–", "—", "n/a", "none", "(none)", "null"}
 SPREADSHEET_ERROR = re.compile(r"#(REF!|NAME\?|VALUE!|DIV/0!|N/A|NUM!|NULL!|SPILL!|CALC!|ERROR!)")
 UNFILLED = ("", "false", "0")  # Rules, unticked boxes and formulas run on through rows with no character.
 # What a guild calls a part of its roster. Any other name alone on its row is a character's.
@@ -195,7 +189,7 @@ def _record(rules: Dialect, cells: list[Cell], unit: str) -> Record:
     for field, text in shared.items():
         setattr(record, field, text)
     record.faults = faults | record.faults
-    _mark(record, cells)
+    _write_source(record, cells)
     return record
 
 
@@ -212,10 +206,10 @@ def _from_row(rules: Dialect, cells: list[Cell], faults: dict[str, str]) -> Reco
     return rules.from_row(good)  # Cells that disagree with each other still stop the whole file.
 
 
-def _mark(record: Record, cells: list[Cell]) -> None:
+def _write_source(record: Record, cells: list[Cell]) -> None:
     """Write the row out as the record's source. What has no place, unless it is private, is a leftover."""
-    lines = [_labelled(title, text) for _, title, text in cells]
-    private = {_labelled(title, text) for _, title, text in cells if _is_private(title)}
+    lines = [labelled(title, text) for _, title, text in cells]
+    private = {labelled(title, text) for _, title, text in cells if is_private(title)}
     unread = [leftover.text for leftover in record.leftovers] + [t for t in record.rest if t not in private]
     record.rest, record.source = [text for text in record.rest if text in private], "\n".join(lines)
     starts = dict(zip(lines, accumulate((len(line) + 1 for line in lines), initial=0), strict=False))
@@ -226,50 +220,3 @@ def _mark(record: Record, cells: list[Cell]) -> None:
         start = starts[part] if part in starts else record.source.find(part)
         found.append(Leftover(text, start, start + len(part)) if start >= 0 else Leftover(text, 0, 0))
     record.leftovers = sorted(found, key=lambda leftover: leftover.start)
-
-
-def several(text: str) -> list[str]:
-    """The things listed in one cell."""
-    parts = re.findall(r"(?:\([^()]*+\)|[^,;\n|•])++", text)
-    if len(parts) > MOST_COLUMNS:
-        raise Refused(f"a cell can list {MOST_COLUMNS} things; remove some.")
-    return [part for part in (p.strip() for p in parts) if part.lower() not in NOTHING]
-
-
-def number(text: str) -> str:
-    """A whole number as a spreadsheet may dress it: 1.0, 1 000, 1.000, 340 cr."""
-    text = unicodedata.normalize("NFKC", text)
-    if re.fullmatch(r"[0-9](\.[0-9]{1,12})?E\+0[0-9]", text):
-        text = f"{float(text):.2f}"
-    found = re.fullmatch(
-        r"'?[$€£₹]?\s?([+−-]?)(\d{1,3}(?:[,.'\s]\d{3})+|\d+)(?:[.,]0{1,2})?\s?(?:cr\.?|credits?|hp|[$€£])?",
-        text[:40].strip().lower(),
-    )
-    return found[1] + re.sub(r"\D", "", found[2]) if found and len(text) < 40 else text
-
-
-def set_field(record: Record, field: str, title: str, text: str) -> None:
-    if record.fields.setdefault(field, text) != text:
-        raise Refused(
-            f"{title} is given twice, as {brief(record.fields[field])} and {brief(text)}; keep one."
-        )
-
-
-def _is_private(title: str) -> bool:
-    return bool(FOR_THE_GM.search(re.sub(r"(?<=[a-z])(?=[A-Z])|_", " ", title[:200])))
-
-
-def keep_column(record: Record, title: str, text: str) -> None:
-    """A column that is not the system's own is a detail, unless it has dice or may not be for the player."""
-    if not title or title in record.details or _is_private(title) or DIE_CODE.search(text):
-        keep(record, title, text)
-    else:
-        record.details[title] = text
-
-
-def _labelled(title: str, text: str) -> str:
-    return f"{title}: {text}" if title else text
-
-
-def keep(record: Record, title: str, text: str) -> None:
-    record.rest.append(_labelled(title, text))

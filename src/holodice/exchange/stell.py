@@ -10,10 +10,10 @@ from msgspec import Struct
 from holodice.engine.language.names import LONGEST_NAME, by_name, candidates, plain
 from holodice.engine.language.words import brief, listed, write_flag
 from holodice.engine.state.characters import PLAYER
+from holodice.exchange.cells import UNIT, keep, keep_column, number, set_field, several
 from holodice.exchange.character_file import shaped
 from holodice.exchange.dialect import Dialect
 from holodice.exchange.records import Record, name_key, tidy
-from holodice.exchange.roster import keep, keep_column, number, set_field, several
 from holodice.refusal import Refused
 from holodice.systems.stell.rules import gear, sheets, traits
 from holodice.systems.stell.rules.game import Game, StellPlay
@@ -51,6 +51,8 @@ ABILITY_NAMES = {
     for spelling in (name, name.removeprefix("Force "))
 }
 TICKS = _spellings(yes="x 1 ✓ ✔ wahr vrai", no="0 falsch faux")
+# 2 medpacs, 2x medpac or medpac (x2).
+_COUNTED = re.compile(rf"(?i)(\d\d?) ?[x×]? (?!{UNIT}|cr(?:ed(?:it)?s?)?$)(.+)|(.+?) \(?[x×] ?(\d\d?)\)?")
 
 
 class StellRecord(Record, kw_only=True):
@@ -285,7 +287,7 @@ def _add_trait(record: StellRecord, text: str, kind: str, field: str = "") -> No
 
 
 def _copies(text: str) -> list[str]:
-    found = re.fullmatch(r"(\d\d?) ?[x×]? (.+)|(.+?) \(?[x×] ?(\d\d?)\)?", text[:100])
+    found = _COUNTED.fullmatch(text[:100])
     name, count = (found[2] or found[3], int(found[1] or found[4])) if found else (text, 1)
     if name.lower().endswith("s") and name[:-1].lower() in gear.KNOWN:
         name = name[:-1]

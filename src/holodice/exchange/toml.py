@@ -20,3 +20,11 @@ def read(text: str, what: str, example: str) -> dict[str, Any]:
         cause = str(error).split(" (at ")[0] if isinstance(error, tomllib.TOMLDecodeError) else "Too much"
         number = line[1] if line else text.rstrip().count("\n") + 1
         raise Refused(f"Line {number}: {cause[:80]}; write it like {example}.") from None
+
+
+def line_with(text: str, key: str, value: str = "") -> str:
+    """Where the file gives this key, such as "Line 3". It is empty if the file does not."""
+    for number, line in enumerate(text.split("\n"), 1):
+        if key and line.split("=")[0].strip(" \t\xa0[]\"'") == key and value in line:
+            return f"Line {number}"
+    return ""

@@ -4,6 +4,7 @@ import csv
 import io
 import re
 from collections.abc import Iterable, Sequence
+from unicodedata import normalize
 
 import msgspec
 from msgspec import Struct
@@ -53,8 +54,6 @@ def sheet_file(table: Table, name: str, format: str, seat: Who = None) -> File:
 
 
 def ascii_words(name: str) -> list[str]:
-    from unicodedata import normalize
-
     letters = normalize("NFKD", name.lower()).encode("ascii", "ignore").decode().replace("'", "")
     return re.findall("[a-z0-9]+", letters)
 

@@ -9,13 +9,13 @@ from msgspec.structs import replace
 from holodice.engine.language.words import brief, counted
 from holodice.engine.state.characters import PLAYER, VEHICLE
 from holodice.engine.state.effects import Effect
-from holodice.exchange.d6 import building, foundry, printing, saved, statblock
-from holodice.exchange.d6.record import D6Record, Skill
+from holodice.exchange.cells import keep, keep_column, number, set_field
+from holodice.exchange.d6 import building, foundry, people, printing, saved, statblock
+from holodice.exchange.d6.record import D6Record, Skill, fitted
 from holodice.exchange.d6.tokens import Page
 from holodice.exchange.d6.vocabulary import ATTRIBUTE_NAMES, LABELS, attribute_of, capital
 from holodice.exchange.dialect import Dialect
 from holodice.exchange.records import at, name_key
-from holodice.exchange.roster import keep, keep_column, number, set_field
 from holodice.refusal import Refused
 from holodice.systems.d6.commands.gear import several
 from holodice.systems.d6.commands.learning import MOST_POWERS
@@ -129,8 +129,8 @@ class D6(Dialect[Game, Sheet, D6Record]):
                 record.kind = text
             elif column in ATTRIBUTES or (column == "skill" and text[0].isdigit()):
                 _read_code(record, column, title, text)
-            elif column in (*LISTS, *statblock.SHOWN):
-                statblock.read_cell(record, column, text)
+            elif column in (*LISTS, *people.SHOWN):
+                people.read_cell(record, column, text)
             else:
                 _read_field(record, column, title, text)
         return record
@@ -148,7 +148,7 @@ def _read_code(record: D6Record, column: str, title: str, text: str) -> None:
 def _read_field(record: D6Record, column: str, title: str, text: str) -> None:
     if column in ("cp", "credits"):
         set_field(record, column, title, number(text))
-    elif (fitting := statblock.fitted(column, text)) is not None:
+    elif (fitting := fitted(column, text)) is not None:
         set_field(record, column, title, fitting)
     elif title and not column.endswith("numbers") and Page(text[:20]).shape == "D":
         record.skills.append(Skill(title, read_code(text)))

@@ -16,6 +16,7 @@ from holodice.engine.language.words import (
 )
 from holodice.engine.state.characters import PLAYER, VEHICLE
 from holodice.exchange.d6 import powers, specialties
+from holodice.exchange.d6.gear import LONGEST_NOTE
 from holodice.exchange.d6.record import MOST_SKILLS, D6Record, Skill
 from holodice.exchange.d6.vocabulary import (
     attribute_of,
@@ -251,7 +252,9 @@ def _names(sheet: Sheet, record: D6Record, skill: Skill) -> tuple[str, ...]:
 
 def _checked(sheet: Sheet, record: D6Record, item: Item) -> Item:
     item = msgspec.structs.replace(
-        item, name=read_name(tidy(item.name), "an item's name"), note=read_text(item.note, "a note", 200)
+        item,
+        name=read_name(tidy(item.name), "an item's name"),
+        note=read_text(item.note, "a note", LONGEST_NOTE),
     )
     if item.skill and item.skill not in (*ATTRIBUTES, *SKILLS, *UNLISTED, *sheet.custom):
         own = [name for name in (*sheet.custom, *UNLISTED) if name_key(name) == name_key(item.skill)]
@@ -323,7 +326,7 @@ def _hold_to_creation(play: D6Play, sheet: Sheet, record: D6Record, fields: dict
         raise Refused(f"{record.name} is not a new character: {'; '.join(over)}. Ask the GM to import them.")
     for item, ware in basket:
         if ware:
-            note = read_text(item.note, "a note", 200)
+            note = read_text(item.note, "a note", LONGEST_NOTE)
             shop.purchase(sheet, msgspec.structs.replace(ware[0], note=note), ware[1], item.count)
     record.assumed.append(
         f"As a new draft they have {sheet.cp} points, and {sheet.credits} credits after {cost} for gear."

@@ -2,10 +2,10 @@
 
 from collections.abc import Iterable
 
+from holodice.exchange.cells import NOTHING
 from holodice.exchange.d6.record import D6Record
 from holodice.exchange.d6.tokens import Span
 from holodice.exchange.records import Leftover
-from holodice.exchange.roster import NOTHING
 
 
 class Claims:

@@ -8,6 +8,7 @@ from msgspec.structs import replace
 
 from holodice.engine.language.names import LONGEST_NAME
 from holodice.engine.language.words import read_number
+from holodice.exchange.cells import NOTHING, UNIT, number
 from holodice.exchange.d6.claims import Claims
 from holodice.exchange.d6.item_numbers import Numbers, damage_in, resists
 from holodice.exchange.d6.lines import is_sentence
@@ -15,7 +16,6 @@ from holodice.exchange.d6.record import D6Record
 from holodice.exchange.d6.tokens import Span
 from holodice.exchange.d6.vocabulary import KINDS, capital, is_a, shop_item_called
 from holodice.exchange.records import name_key
-from holodice.exchange.roster import NOTHING, number
 from holodice.refusal import Refused
 from holodice.systems.d6.rules.catalog import CLOSE_SKILLS, UNARMED, WARES, Item
 from holodice.systems.d6.rules.sheet import MOST_KINDS, MOST_OF_A_KIND
@@ -24,9 +24,7 @@ LONGEST_NOTE = 200
 COUNTS = {"a": 1, "an": 1, "one": 1, "two": 2, "three": 3, "four": 4, "five": 5, "six": 6}
 
 _CREDITS = re.compile(r"(\d[\d,. ]{0,18}?) ?(?:(?:[a-z]+ ){1,2}?(?=cred))?(?:credits?|creds?|cr)\b(.*)")
-_COUNT = re.compile(
-    rf"(?:([0-9]{{1,4}})(?: ?[x×])?|({'|'.join(COUNTS)})) (?!(?:m|meters?|metres?|kg|days?)\b)"
-)
+_COUNT = re.compile(rf"(?:([0-9]{{1,4}})(?: ?[x×])?|({'|'.join(COUNTS)})) (?!{UNIT})")
 _TIMES = re.compile(r" (?:[x×] ?([0-9]{1,4})|\( [x×]? ?([0-9]{1,4})x? \))$")
 _CARRIES = re.compile(
     r"(?:(?:he|she|they|it|each) )?"

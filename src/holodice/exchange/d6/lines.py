@@ -7,6 +7,7 @@ from typing import Generic, NamedTuple, TypeVar
 
 from holodice.exchange.d6.tokens import Span
 from holodice.exchange.d6.vocabulary import FIGURES, LABELS, Labels, attribute_called, attribute_of, is_a
+from holodice.refusal import Refused
 
 Test = TypeVar("Test", bound=Callable[..., object])
 _MAY_STAND_ABOVE = ("craft", "occupation", "species")  # Without a colon, as in a wiki's box.
@@ -60,6 +61,10 @@ class Line:
     def closes(self) -> bool:
         """Is it of those that come after a block's attributes and skills?"""
         return self.kind in (*FIGURES, "gear", "abilities", "prose")
+
+    def refusal(self, reason: str) -> Refused:
+        number = self.span.page.source.count("\n", 0, self.span.place()[0]) + 1
+        return Refused(f"Line {number}: {reason}")
 
 
 def readings(span: Span, labels: Labels) -> Iterator[Label]:

@@ -4,11 +4,11 @@ import re
 from collections.abc import Iterable, Iterator, Mapping
 
 from holodice.engine.language.words import brief, listed
+from holodice.exchange.cells import NOTHING
 from holodice.exchange.d6.lines import is_sentence
 from holodice.exchange.d6.tokens import Span
 from holodice.exchange.d6.vocabulary import POWER_NAMES, capital
 from holodice.exchange.records import name_key
-from holodice.exchange.roster import NOTHING
 
 OTHERS = "Other Force powers"
 

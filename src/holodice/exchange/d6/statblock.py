@@ -1,8 +1,8 @@
 """Stat blocks as books, wikis and forums print them.
 
 The text becomes tokens once (`tokens`). Broken lines are joined (`wrapping`), and each line is given a
-role (`layout`) and a character (`blocks`). Here each is handed to the parser of its section, and `claims`
-accounts for every die code.
+role (`layout`) and a character (`blocks`). Here each block is named, and handed to the reader of `people`
+or of `vehicles`. `claims` accounts for every die code.
 """
 
 import re
@@ -10,68 +10,40 @@ from collections import Counter
 from collections.abc import Iterator
 
 from holodice.engine.language.names import LONGEST_NAME
-from holodice.engine.language.words import brief, read_number
 from holodice.engine.state.characters import VEHICLE
-from holodice.exchange.d6 import gear, layout, powers
+from holodice.exchange.d6 import gear, layout
 from holodice.exchange.d6.blocks import Block, blocks_of
 from holodice.exchange.d6.claims import Claims
-from holodice.exchange.d6.lines import (
-    Label,
-    Line,
-    first_sentence,
-    is_general,
-    is_sentence,
-    is_story,
-    label_of,
-)
+from holodice.exchange.d6.lines import first_sentence
+from holodice.exchange.d6.people import PersonReader
 from holodice.exchange.d6.record import D6Record
-from holodice.exchange.d6.skill_lists import SkillLists, is_gear
-from holodice.exchange.d6.tokens import ASIDE, Page, Span
+from holodice.exchange.d6.tokens import Page, Span
 from holodice.exchange.d6.vehicles import VehicleReader
-from holodice.exchange.d6.vocabulary import FIGURES, shop_item_called, yes_or_no
 from holodice.exchange.records import LONGEST_LINE, LONGEST_PASTE, Batch, at, name_key
-from holodice.exchange.roster import NOTHING, number
 from holodice.refusal import Refused
-from holodice.systems.d6.rules import sheets
-from holodice.systems.d6.rules.catalog import ATTRIBUTES
-from holodice.systems.d6.rules.outcomes import TWICE
 from holodice.systems.d6.rules.sheet import NPC
 
-SHOWN = ("abilities", "powers")  # The sections whose text the character's player sees.
-_LIMITS = "these are a species' limits, not a character; give each attribute one die code."
-_PRIVATE = re.compile(r"[^:.]{0,30}\b(secrets?|[gd]m|plot|hooks)\b[^:.]{0,30}:(?! str)")
-_TWICE = re.compile(r"(?i)(?:twice|severely) wounded|wounded ?\(?(?:twice|[x×] ?2|2x?|ii)\)?")
 # What a title may have before the name: C.4 -, 2.1 or Ship:.
 _PREFIX = re.compile(r"(?:(?:[a-z]|[ivx]+)?\.?\d+(?:\.\d+)* [.–—:)-]|\d+\.\d+|(?:ship|vehicle|creature) :) ")
-_MISPRINT = re.compile(r"A[:|]?(?:N(?:$|[,;S])|\?|w$)")  # Dexterity 3+1, or Dexterity lD+1
-_HISTORY = re.compile(r"(?:[wAq/]+(?:D/D|S),?)+")  # Strength 2D/4D, or Dodge +1D, as a sheet prints them.
+_LIMITS = "these are a species' limits, not a character; give each attribute one die code."
 
 
 def read(text: str) -> Batch | None:
     if len(text) > LONGEST_PASTE:
         raise Refused(f"Stat blocks can run to {LONGEST_PASTE:,} characters at a time; split them up.")
     if long := re.search(rf"(?m)^.{{{LONGEST_LINE + 1}}}", text):
-        where = _line_at(text, long.start())
-        raise Refused(f"{where}: it is over {LONGEST_LINE} characters long; break it up.")
+        number = text.count("\n", 0, long.start()) + 1
+        raise Refused(f"Line {number}: it is over {LONGEST_LINE} characters long; break it up.")
     lines = layout.labelled(Page(text))
     if len(doubled := [line for line in lines if layout.rates_twice(line)]) > 2:
-        raise _refusal(doubled[0], "two stat blocks stand side by side; copy one column at a time.")
+        raise doubled[0].refusal("two stat blocks stand side by side; copy one column at a time.")
     if not (blocks := blocks_of(lines)):
         if limits := next((line for line in lines if line.role == "limits"), None):
-            raise _refusal(limits, _LIMITS)
+            raise limits.refusal(_LIMITS)
         return None
     records = list(_records(text, blocks))
     _tell_apart(records, blocks)
     return Batch("d6", "a stat block" if len(records) == 1 else "stat blocks", [*records], NPC)
-
-
-def _line_at(text: str, place: int) -> str:
-    number = text.count("\n", 0, place) + 1
-    return f"Line {number}"
-
-
-def _refusal(line: Line, reason: str) -> Refused:
-    return Refused(f"{_line_at(line.span.page.source, line.span.place()[0])}: {reason}")
 
 
 def _records(text: str, blocks: list[Block]) -> Iterator[D6Record]:
@@ -81,8 +53,39 @@ def _records(text: str, blocks: list[Block]) -> Iterator[D6Record]:
     line, counted = 1, 0
     for block, first, start, end in zip(blocks, firsts, starts, starts[1:], strict=False):
         line, counted = line + text.count("\n", counted, first), first
-        reader = Reader(D6Record(where=f"Line {line}", source=text[start:end].rstrip()))
-        yield reader.read(block, start)
+        record = D6Record(where=f"Line {line}", source=text[start:end].rstrip())
+        _read_block(record, block, start)
+        yield record
+
+
+def _read_block(record: D6Record, block: Block, offset: int) -> None:
+    claims = Claims(record)
+    for line in block.before:
+        claims.keep(line.span)
+    if title := block.title:
+        _read_title(claims, title.label.value if title.label else title.span)
+    if block.vehicle:
+        record.kind = VEHICLE
+        with at(record.where):
+            VehicleReader(claims).read(_runs(block))
+    else:
+        PersonReader(claims, title.heading if title else 0).read(block.lines)
+    fields, beast = record.fields, "Knowledge" not in record.attributes
+    called = fields.get("species" if beast and "species" in fields else "occupation", "")
+    record.name = record.name or called[:LONGEST_NAME]
+    gear.suit_skills(record)
+    claims.settle([line.span for line in block.in_order()], offset)
+
+
+def _read_title(claims: Claims, whole: Span) -> None:
+    """B.2 - Bex Tal - Rodian tracker; Teek Sarro (freighter mate); Mud Skarn. A burrowing pest."""
+    while prefix := _PREFIX.match(whole.words):
+        whole = whole[prefix[0].count(" ") :]
+    name = first_sentence(whole).until(r"[-|(,:.]")
+    if len(name.text) > LONGEST_NAME or name.coded:
+        name = whole[:0]
+    claims.record.name = name.text
+    claims.keep(whole.after(name).strip(",;:|-.").unbracketed())
 
 
 def _tell_apart(records: list[D6Record], blocks: list[Block]) -> None:
@@ -107,251 +110,3 @@ def _runs(block: Block) -> list[Span]:
     above = [line.span for line in block.lines if line.span.start < split]
     below = [line.span for line in block.lines if line.span.start > split]
     return [side[0].through(side[-1]) for side in (above, below) if side]
-
-
-def read_cell(record: D6Record, kind: str, text: str) -> None:
-    """A roster's cell that holds a list, such as of skills or of gear."""
-    reader, lines = Reader(record), list(Page(text).whole().lines())
-    for span in lines:
-        reader.lists.attribute = None
-        reader.labelled(Label(kind, span[:0], span), span)
-    reader.finish(lines, 0)
-    record.rest += [leftover.text for leftover in record.leftovers]
-    record.leftovers = []
-
-
-class Reader:
-    """Reads one character, a line at a time. A label or an attribute opens a section."""
-
-    def __init__(self, record: D6Record) -> None:
-        self.record, self.claims = record, Claims(record)
-        self.lists = SkillLists(self.claims)
-        self.section = "head"
-        self.texts: dict[str, list[str]] = {"about": [], "notes": []}
-        self.filled = False  # The section has something in it.
-        self.inline = False  # The gear began on its label's line, so Rank: Major below it is no item.
-        self.level = 0  # Of the heading that names them.
-
-    def read(self, block: Block, offset: int = 0) -> D6Record:
-        for line in block.before:
-            self.claims.keep(line.span)
-        if title := block.title:
-            self.level = title.heading
-            self.title(title.label.value if title.label else title.span)
-        if block.vehicle:
-            self.record.kind = VEHICLE
-            with at(self.record.where):
-                VehicleReader(self.claims).read(_runs(block))
-        for line in [] if block.vehicle else block.lines:
-            try:
-                self.line(line)
-            except Refused as refusal:
-                raise _refusal(line, str(refusal)) from None
-        fields, beast = self.record.fields, "Knowledge" not in self.record.attributes
-        called = fields.get("species" if beast and "species" in fields else "occupation", "")
-        self.record.name = self.record.name or called[:LONGEST_NAME]
-        self.finish([line.span for line in block.in_order()], offset)
-        return self.record
-
-    def title(self, whole: Span) -> None:
-        """B.2 - Bex Tal - Rodian tracker; Teek Sarro (freighter mate); Mud Skarn. A burrowing pest."""
-        while prefix := _PREFIX.match(whole.words):
-            whole = whole[prefix[0].count(" ") :]
-        name = first_sentence(whole).until(r"[-|(,:.]")
-        if len(name.text) > LONGEST_NAME or name.coded:
-            name = whole[:0]
-        self.record.name = name.text
-        self.claims.keep(whole.after(name).strip(",;:|-.").unbracketed())
-
-    def line(self, line: Line) -> None:
-        span, self.section = line.span, self._section_for(line)
-        if self.section == "foreign" or (self.section == "craft" and not line.label and not line.attributes):
-            self.claims.keep(span)
-        elif line.role == "stats":
-            self._stats(line)
-        elif line.label and not (self.section == "abilities" and _is_ability(line.label, span)):
-            self.labelled(line.label, span)
-        elif line.role == "sensitive":
-            self.record.fields.setdefault("sensitive", "no" if "not" in span.words else "yes")
-        elif line.role == "powers" and self.section != "prose":
-            self.labelled(Label("powers", span[:0], span), span)
-        elif line.role == "skills" and not (self.section == "gear" and shop_item_called(span[:-1].text)):
-            self.lists.read(span)
-        else:
-            self._text(line)
-
-    def _section_for(self, line: Line) -> str:
-        """Where a section ends without a label. Text about something else is foreign, to the block's end."""
-        span, section = line.span, self.section
-        if section == "foreign" or line.role in ("variant", "limits"):
-            return "foreign"
-        if line.role == "craft":  # The shields below are their ship's, and no skill.
-            return "craft"
-        if line.role == "heading" and section != "head":
-            if line.heading <= self.level and not is_general(span):
-                return "foreign"
-            if span.shape[0] == "A" or re.search("skill|stat|attrib", span.words):
-                return "skills"
-            more = not is_general(span) if section in SHOWN else section == "gear" and is_gear(span)
-            return section if more else "prose"
-        return self._after_a_gap(span) if line.fresh and not line.bullet and not line.label else section
-
-    def _after_a_gap(self, span: Span) -> str:
-        """A new paragraph may be the GM's, unless it looks like more of the list."""
-        self.inline |= self.filled and self.section == "gear"
-        if self.section in SHOWN:
-            more = ":" in span.until(r"\.").top[:9] or span.coded or powers.names_one(span)
-            ended = self.filled and (not more or is_story(span))
-        else:
-            ended = self.section in ("skills", "gear") and is_story(span)
-        return "prose" if ended else self.section
-
-    def _stats(self, line: Line) -> None:
-        span = line.label.value if line.label else line.span
-        self.section, self.filled, self.lists.armed = "skills", False, False
-        if line.columns:
-            for attribute, code in zip(line.columns, span.split(r"\||(?<=D)"), strict=True):
-                if attribute not in self.record.attributes:
-                    self.record.attributes[attribute] = self.claims.take(code)
-        else:
-            self.lists.read(span)
-        if 1 < len(line.attributes) == span.shape.count("D"):  # The skills will come in one list.
-            self.lists.attribute = None
-
-    def _text(self, line: Line) -> None:
-        span = line.span
-        slip = self.section in ("head", "skills") and _MISPRINT.match(span.shape)
-        if slip and re.fullmatch(r"\d.*|.d.*", (code := span[1:].strip(":|")[:1]).words):
-            raise Refused(f"{span[:1].text} {brief(code.text)} is not a die code; write it like 3D or 3D+2.")
-        if self.section == "skills":
-            self.lists.read(span)
-        elif self.section == "gear" and self._is_more_gear(span):
-            self.filled = True
-            gear.read_gear(self.claims, span)
-        elif self.section not in SHOWN or _PRIVATE.match(span.words):
-            self.claims.keep(span)
-        elif self.section == "powers" and line.follows and span.coded:
-            gear.read_gear(self.claims, span)  # In a short stat block, the gear follows without a label.
-        elif self.section == "powers" and not gear.natural(span):
-            self._powers(span)
-        else:
-            self._abilities(span)
-
-    def _is_more_gear(self, span: Span) -> bool:
-        return not is_sentence(span) and (not self.inline or any(map(is_gear, span.split("[,;.]"))))
-
-    def _powers(self, span: Span) -> None:
-        self.filled = self.filled or bool(span)
-        self.record.powers += [self.claims.show(piece) for piece in powers.pieces(span)]
-
-    def _abilities(self, span: Span) -> None:
-        if span.strip().words in NOTHING:
-            return
-        self.filled = True
-        self.record.abilities.append(self.claims.show(span))
-        for ability in gear.abilities_in(span):
-            if parsed := gear.natural(ability):
-                gear.carry(self.claims, ability, parsed)
-
-    def labelled(self, label: Label, whole: Span) -> None:
-        kind, value = label.kind, label.value
-        if kind in ("skills", "free"):
-            self._skills(kind, value)
-        elif kind == "gear":
-            self.section, self.filled, self.inline = kind, bool(value), bool(value)
-            unnamed = re.match("[DS]|AS", value.shape)  # In Armor: +1D, the label is the item's name.
-            gear.read_gear(self.claims, whole if unnamed else value)
-        elif kind in SHOWN:
-            self._shown(kind, label, whole)
-        elif kind in self.texts:
-            self.section = "prose"
-            self.texts[kind].append(self.claims.show(value))
-        elif kind in FIGURES:
-            self._figure(kind, value, whole)
-        elif kind in ("limits", "bought") and _HISTORY.fullmatch(value.shape):
-            self._history(kind, value)
-        elif kind == "prose":
-            self.section = kind
-            self.claims.keep(whole)
-        elif value.strip() and not self._field(kind, value):
-            self.claims.keep(whole)
-
-    def _skills(self, kind: str, value: Span) -> None:
-        if kind == "free":
-            self.lists.attribute = ""
-        elif len(self.record.attributes) == len(ATTRIBUTES):  # One list for them all.
-            self.lists.attribute = None
-        if kind == "skills" or self.section != "abilities" or not value:
-            self.section = "skills"
-        self.lists.armed = False
-        self.lists.read(value)
-
-    def _shown(self, kind: str, label: Label, whole: Span) -> None:
-        self.section, self.filled, value = kind, False, label.value
-        if aside := re.match(f"{ASIDE}(:|$)", value.top):  # Force Powers (she may have more):
-            self.claims.keep(label.words.through(value.group(aside)).strip(":"))
-            value = value[aside.end() :]
-        if (inner := label_of(value)) and inner.kind in ("free", "powers") and kind == "abilities":
-            self.labelled(inner, value)
-        elif kind == "powers" or powers.is_group(value):
-            self.section = "powers"
-            self._powers(value)
-        else:
-            self._abilities(value)
-
-    def _figure(self, kind: str, value: Span, whole: Span) -> None:
-        stated, fields = value.until(r"\(").strip(".,;|"), self.record.fields
-        kinds, figures = kind.split("_and_"), [number(each.text) for each in stated.split("/")]
-        plain = len(kinds) == len(figures) and all(map(str.isdecimal, figures))
-        if taken := plain and kind != "figure" and fields.keys().isdisjoint(kinds):
-            fields.update(zip(kinds, figures, strict=True))
-        if not taken or "(" in value.shape:
-            self.claims.keep(whole.strip(".,;|"))
-        if self.section != "head" and (self.section, kind) != ("gear", "credits"):
-            self.section, self.lists.armed, self.lists.attribute = "skills", True, None
-
-    def _history(self, kind: str, value: Span) -> None:
-        for each in value.split(","):
-            if kind == "bought":
-                self.record.bought[each[:-1].text] = self.claims.take(each[-1:])
-            elif each[:-3].text in ATTRIBUTES:
-                self.record.limits[each[:-3].text] = list(map(self.claims.take, each[-3:].split("/")))
-
-    def _field(self, kind: str, value: Span) -> bool:
-        record, text = self.record, (value if kind == "look" else value.strip(".,;|")).text
-        if kind == "kind" and text.lower() in ("player", NPC):
-            record.kind = text
-        elif kind == "purse":
-            record.purse = read_number(number(text), "starting credits", 0, sheets.MOST["credits"])
-        elif kind not in record.fields and not value.coded and (fitting := fitted(kind, text)) is not None:
-            record.fields[kind] = fitting
-        else:
-            return False
-        return True
-
-    def finish(self, lines: list[Span], offset: int) -> None:
-        record = self.record
-        if self.lists.default and len(record.attributes) < len(ATTRIBUTES):
-            usual = dict.fromkeys(ATTRIBUTES, self.claims.take(self.lists.default))
-            record.attributes = usual | record.attributes
-        for key, texts in self.texts.items():
-            setattr(record, key, "\n".join(texts) or getattr(record, key))
-        gear.suit_skills(record)
-        self.claims.settle(lines, offset)
-
-
-def _is_ability(label: Label, span: Span) -> bool:
-    """Armor: +1D and Speed: can sprint are abilities, though they begin with a label."""
-    wordy = label.kind == "figure" and label.value.shape[:1] == "w" and len(label.value) > 3
-    return wordy or (label.words.words.startswith("armo") and bool(label.value))
-
-
-def fitted(field: str, text: str) -> str | None:
-    """As `set` would take it, if at all. Other editions have wound levels that this one lacks."""
-    if field == "wound":
-        return str(TWICE) if _TWICE.fullmatch(text) else text if text.lower() in sheets.WOUND_NAMES else None
-    if field in ("draft", "stabilized", "sensitive", "teacher", "turned"):
-        return yes_or_no(text)
-    if field in ("fp", "fp_spent", "dsp"):
-        return number(text) if number(text).isdecimal() else None
-    return text if field in sheets.FIELDS and len(text) <= (60 if field == "species" else 1000) else None

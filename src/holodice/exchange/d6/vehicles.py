@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 
 from holodice.engine.language.names import LONGEST_NAME
 from holodice.engine.language.words import write_flag
+from holodice.exchange.cells import NOTHING
 from holodice.exchange.d6 import gear
 from holodice.exchange.d6.claims import Claims
 from holodice.exchange.d6.lines import Label, is_sentence
@@ -13,7 +14,6 @@ from holodice.exchange.d6.specialties import skill_called
 from holodice.exchange.d6.tokens import Span
 from holodice.exchange.d6.vehicle_entries import entries_of
 from holodice.exchange.d6.vocabulary import CRAFT_LABELS, attribute_of, capital, is_a, skills_called
-from holodice.exchange.roster import NOTHING
 from holodice.systems.d6.rules.catalog import Item
 from holodice.systems.d6.rules.codes import code
 from holodice.systems.d6.rules.craft import DAMAGE_LEVELS, PILOTING, SCALES, STARSHIPS, Craft

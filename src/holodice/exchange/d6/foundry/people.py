@@ -7,8 +7,7 @@ from holodice.engine.language.words import brief
 from holodice.engine.state.characters import PLAYER
 from holodice.exchange.d6.foundry import equipment
 from holodice.exchange.d6.foundry.documents import Actor, Document, within
-from holodice.exchange.d6.record import Skill
-from holodice.exchange.d6.statblock import fitted
+from holodice.exchange.d6.record import Skill, fitted
 from holodice.exchange.d6.vocabulary import ATTRIBUTE_NAMES, skills_called
 from holodice.systems.d6.rules.codes import code, signed
 from holodice.systems.d6.rules.craft import SCALE_NAMES
