@@ -122,3 +122,25 @@ def test_blocks_side_by_side_are_refused():
 def test_a_tab_may_stand_beside_a_literal():
     (record,) = statblock.read("Ann\nDex 3D\nEquipment: «Old rope»\tcomlink").records
     assert [item.name for item in record.gear] == ["Old rope", "Comlink"]
+
+
+def test_a_life_story_is_left_over_only_for_dice():
+    story = "Personality: Proud, so bribes are at +5."
+    (record,) = statblock.read(f"Ann\nDex 3D\n{story}\nCapsule: She has +1D at cards.").records
+    assert record.rest == [story]
+    assert [leftover.text for leftover in record.leftovers] == ["Capsule: She has +1D at cards."]
+
+
+@pytest.mark.parametrize(
+    ("text", "names"),
+    [
+        ("## Encounter Two\n\nBex Tal\nDex 3D", ["Bex Tal"]),
+        ("# Chapter 3: The Docks\n\nType: Guard\nDex 3D", ["Guard"]),
+        ("Appendix B\n\nCraft: Reed Hauler\nHull: 4D", ["Reed Hauler"]),
+        ("## Adversaries\n\nDex 3D", ["Unnamed"]),
+        ("Name: Act One\nDex 3D", ["Act One"]),
+        ("Act I\nType: Spy\nDex 3D\n\nAct II\nType: Spy\nDex 2D", ["Spy (Act I)", "Spy (Act II)"]),
+    ],
+)
+def test_a_part_of_a_book_names_nobody(text, names):
+    assert list(sheets(imported("d6", text))) == names

@@ -101,3 +101,20 @@ def test_wiki_text_that_a_narrow_page_broke():
     (record,) = statblock.read(text).records
     assert (record.name, record.leftovers) == ("Reed Hauler", [])
     assert record.fields.items() >= {"skill": "Space transports", "hull": "4D", "hyperdrive": "no"}.items()
+
+
+@pytest.mark.parametrize(
+    ("line", "left_over"),
+    [
+        ("Crew: 2, skeleton: 1 / +10", False),
+        ("Crew: 900, gunners: 20, skeleton: 1,350/\n+10", False),
+        ("Crew: 4\nSkeleton: 1 (+8)", False),
+        ("Personality: Its brain is surly, +5 to the difficulty.", False),
+        ("Personality: Its brain is keen, +1D to astrogation.", True),
+    ],
+)
+def test_a_difficulty_among_plain_figures_is_only_a_note(line, left_over):
+    (record,) = statblock.read(f"Craft: Reed Hauler\nScale: Starfighter\n{line}\nHull: 4D").records
+    kept = [leftover.text for leftover in record.leftovers] if left_over else record.rest
+    assert kept[-1].endswith(line[-3:]) and bool(record.leftovers) == left_over
+    assert record.fields["hull"] == "4D"

@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field
 
 from holodice.exchange.d6.layout import craft_keys
-from holodice.exchange.d6.lines import Line, could_name, first_sentence, is_general
+from holodice.exchange.d6.lines import Line, could_name, first_sentence, is_book_part, is_general
 from holodice.exchange.d6.vocabulary import LISTS, WORDY
 from holodice.exchange.records import check_count
 
@@ -130,7 +130,7 @@ def _rank(line: Line, below: Line, titled: bool) -> int:
     if line.role not in ("text", "heading") or not could_name(line) or (line.follows and below.fresh):
         return 0
     name = first_sentence(line.span)
-    if is_general(name) or (":" in name.top[:-1] and not line.heading):
+    if is_general(name) or is_book_part(name) or (":" in name.top[:-1] and not line.heading):
         return UNLIKELY if line.fresh or line.heading else 0
     proper = not (name.starts_lower or name.until("[-(,:.|]")[-1:].starts_lower)
     form = below.kind == "cp" and below.span.shape[0] == "N"  # 15 Character Points, at the top of a form.

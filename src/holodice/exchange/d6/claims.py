@@ -29,6 +29,10 @@ class Claims:
             self.claim(span.codes())
         return span.text
 
+    def allow_difficulties(self, span: Span) -> None:
+        """In a life story or a crew's size, a +10 without dice is only a number, and is no leftover."""
+        self.claim(at for at in span.codes() if "d" not in span.page.lowers[at])
+
     def keep(self, span: Span, joining: bool = False) -> None:
         """Text that has no place on the sheet. `joining` makes one leftover of a short run of such lines."""
         last = self._kept[-1] if self._kept else None

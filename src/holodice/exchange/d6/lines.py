@@ -158,6 +158,11 @@ def is_general(span: Span) -> bool:
     return is_a("general", span.until("[-(:]").words)
 
 
+def is_book_part(span: Span) -> bool:
+    """Chapter 3 or Adversaries is no name at all, where Guard Statistics may have to do as one."""
+    return is_a("book_part", span.until("[-|(,:.]").words)
+
+
 def is_sentence(span: Span) -> bool:
     """Before any bracket or comma, it has a word that no name of a thing would."""
     return is_a("sentence", span.until("[(,]").words)

@@ -164,6 +164,7 @@ class PersonReader:
             self._history(kind, value)
         elif kind == "prose":
             self.section = kind
+            self.claims.allow_difficulties(value)
             self.claims.keep(whole)
         elif value.strip() and not self._field(kind, value):
             self.claims.keep(whole)

@@ -14,7 +14,7 @@ from holodice.engine.state.characters import VEHICLE
 from holodice.exchange.d6 import gear, layout
 from holodice.exchange.d6.blocks import Block, blocks_of
 from holodice.exchange.d6.claims import Claims
-from holodice.exchange.d6.lines import first_sentence
+from holodice.exchange.d6.lines import first_sentence, is_book_part
 from holodice.exchange.d6.people import PersonReader
 from holodice.exchange.d6.record import D6Record
 from holodice.exchange.d6.tokens import Page, Span
@@ -62,7 +62,9 @@ def _read_block(record: D6Record, block: Block, offset: int) -> None:
     claims = Claims(record)
     for line in block.before:
         claims.keep(line.span)
-    if title := block.title:
+    if (title := block.title) and is_book_part(title.span):
+        claims.keep(title.span)
+    elif title:
         _read_title(claims, title.label.value if title.label else title.span)
     if block.vehicle:
         record.kind = VEHICLE
@@ -89,12 +91,12 @@ def _read_title(claims: Claims, whole: Span) -> None:
 
 
 def _tell_apart(records: list[D6Record], blocks: list[Block]) -> None:
-    """Guard (veteran) and Guard (recruit) keep their whole titles."""
+    """Guard (veteran) and Guard (recruit) keep their whole titles. One named by type gets its heading."""
     counts = Counter(name_key(record.name) for record in records)
     for record, block in zip(records, blocks, strict=True):
         title = first_sentence(block.title.span).strip().text if block.title else ""
-        whole = title[title.find(record.name) :] if record.name else ""
-        if counts[name_key(record.name)] > 1 and 0 < len(whole) <= LONGEST_NAME:
+        whole = title[title.index(record.name) :] if record.name in title else f"{record.name} ({title})"
+        if record.name and title and counts[name_key(record.name)] > 1 and len(whole) <= LONGEST_NAME:
             record.name = whole
 
 

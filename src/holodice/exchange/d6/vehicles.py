@@ -101,6 +101,8 @@ class VehicleReader:
     def _entry(self, entry: Label) -> None:
         kind, value = entry.kind, entry.value.strip(",;|")
         self.seen.add(kind)
+        if kind in ("hands", "prose"):
+            self.claims.allow_difficulties(value)
         armed = "weapons" in self.seen or "hull" in self.seen
         if kind in ("", "weapons"):
             self._text(value, armed)
