@@ -147,3 +147,12 @@ def test_every_stock_foe(system):
         table = built(system, f"like={quote(foe)}", quote(foe), [])
         for format in exchange.formats(table):
             check(table, format)
+
+
+def test_a_character_file_keeps_a_blow_below_strength_and_refuses_other_codes_below_nothing():
+    table = imported("d6", "Rat\nDex 2D\nSpecial abilities:\nBite: STR-1D damage\nClaws: STR-1 damage")
+    text = exchange.sheet_file(table, "Rat", "character").data.decode()
+    assert [item.damage for item in sheets(imported("d6", text))["Rat"].gear] == [-3, -1]
+    for old, new in (("strength = true", "strength = false"), ('Dexterity = "2D"', 'dexterity = "-2D"')):
+        with pytest.raises(holodice.Refused, match="below nothing"):
+            exchange.read("d6", text.replace(old, new))

@@ -64,7 +64,7 @@ def pages(lines: Iterable[str], most: int) -> list[str]:
 
 
 def chunks(items: Sequence[T], most: int) -> list[list[T]]:
-    return [list(items[at : at + most]) for at in range(0, len(items), most)]
+    return list(discord.utils.as_chunks(items, most))
 
 
 def digest(*things: object) -> str:

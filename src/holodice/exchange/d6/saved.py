@@ -135,9 +135,8 @@ def _written(item: Item) -> dict[str, Any]:
         getattr(listed, k) != getattr(blank, k) for k in Item.__struct_fields__ if k not in data
     ):
         data["custom"] = True
-    data |= {
-        key: (code if key in ("damage", "control") else signed)(data[key]) for key in CODES if key in data
-    }
+    for key in data.keys() & CODES:
+        data[key] = code(data[key]) if key in ("damage", "control") and data[key] >= 0 else signed(data[key])
     return data | ({"worn": item.worn} if item.is_armor else {})
 
 
@@ -197,9 +196,9 @@ def _attribute(name: str) -> str:
     return ATTRIBUTE_NAMES[name_key(name)]
 
 
-def _pips(key: str, text: str) -> int:
+def _pips(key: str, text: str, may_lower: bool = False) -> int:
     try:
-        return read_change(text) if key == "dexterity" and text.startswith("-") else read_code(text)
+        return read_change(text) if may_lower and text.startswith("-") else read_code(text)
     except Refused as refusal:
         raise Misplaced(key, str(refusal), text) from None
 
@@ -209,8 +208,11 @@ def _item(gear: Gear) -> Item:
         choices = listed(list(SCALES), "or")
         raise Misplaced("scale", f"there is no scale {brief(gear.scale)}; choose {choices}.", gear.scale)
     given = {key: value for key, value in msgspec.structs.asdict(gear).items() if value is not None}
-    given |= {key: _pips(key, given[key]) for key in CODES if key in given}
     base = WARES[gear.name].item if not given.pop("custom") and gear.name in WARES else Item("")
+    for key in (key for key in CODES if key in given):
+        # A small creature's bite is below its Strength, but no gun's damage is below nothing.
+        may_lower = given.get("strength", base.strength) if key == "damage" else key != "control"
+        given[key] = _pips(key, given[key], may_lower)
     item = msgspec.structs.replace(base, **given)
     item.worn &= item.is_armor
     return item
