@@ -132,17 +132,23 @@ class Play(Viewer[S_co]):
             if not settled and not self.system.rounds.idle(self):
                 return
 
-    def move_on(self, character: Character) -> None:
-        """The GM accepts what the character has rolled; a player waives only their own options."""
-        rolls = self.rolls_of(character)
+    def move_on(self, character: Character) -> bool:
+        """The GM accepts what the character has rolled; a player waives only their own options.
+
+        False if there was nothing to give up.
+        """
+        rolls, moved = self.rolls_of(character), False
         if len(rolls) > MOST_ROLLS_EACH:
             raise Refused(f"{character.name} is in {MOST_ROLLS_EACH} open rolls; the GM must accept some.")
         with self.clearing_the_way():
             for roll in rolls:
                 give_up = roll.move_on if self.gm else roll.waive
                 # Letting one throw stand can lead to another, as a failed parry leads to resistance.
-                while give_up(self, character.id) and not self.advance(roll):
-                    pass
+                while give_up(self, character.id):
+                    moved = True
+                    if self.advance(roll):
+                        break
+        return moved
 
     @contextmanager
     def clearing_the_way(self) -> Iterator[None]:

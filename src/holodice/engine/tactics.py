@@ -37,6 +37,7 @@ class Fight(Play[S_co], Generic[S_co, C]):
         self.sheltered: list[C] = []  # Those standing inside a vehicle, who are on neither list.
         self.vehicles: list[C] = []
         self.fallen: set[int] = set()  # At any time, even if they got up again.
+        self.seats_changed = False  # Since the last muster.
 
     def do(self, command: Command[S_co] | None = None) -> bool:
         """Give a command, if there is one, and make every choice in the open rolls.
@@ -67,25 +68,25 @@ class Fight(Play[S_co], Generic[S_co, C]):
         """Call this whenever somebody may have got up."""
         self.allies.clear()
         self.foes.clear()
-        self.sheltered, self.vehicles = [], []
-        for character in typing.cast("Iterable[C]", self.state.characters.values()):
+        self.sheltered, self.vehicles, self.seats_changed = [], [], False
+        state = self.state
+        cast = typing.cast("Iterable[C]", state.characters.values())
+        crews = {(c.aboard, c.side) for c in cast if c.aboard and not c.away}
+        for character in cast:
             if character.kind == VEHICLE:
                 self.vehicles.append(character)
-                if not character.down and (
-                    self.state.is_idle(character) or self.state.has_got_away(character)
-                ):
+                if not character.down and (state.is_idle(character) or state.has_got_away(character)):
                     continue
             if character.down:
                 self.fallen.add(character.id)
-            elif character.aboard and self.state.is_shut_in(character) and not self._is_boarded(character):
+            elif (
+                (vehicle := character.aboard)
+                and state.is_shut_in(character)
+                and not {(vehicle, ALLY), (vehicle, FOE)} <= crews  # Otherwise there is a fight inside.
+            ):
                 self.sheltered.append(character)
             elif character.side is not NEUTRAL and not character.away:
                 (self.allies if character.side is ALLY else self.foes).append(character)
-
-    def _is_boarded(self, rider: C) -> bool:
-        """Is there a fight inside the vehicle that carries them?"""
-        crew = self.state.crew(self.state.characters[rider.aboard])
-        return {ALLY, FOE} <= {c.side for c in crew}
 
     def enemies(self, character: C) -> list[C]:
         return self.foes if character.side is ALLY else self.allies
@@ -115,6 +116,10 @@ class Tactics(Generic[S, C, R]):
     def copier(self, state: S, /) -> Callable[[], S] | None:
         """A quicker way to a fresh copy of this state for each fight than decoding it, if there is one."""
         return None
+
+    def has_own_turn(self, character: C, /) -> bool:
+        """Otherwise they are left out of the order that `play_round` is given."""
+        return True
 
     def choose(self, fight: Fight[S, C], roll: R, /) -> None:
         """Make one choice in a roll that waits."""

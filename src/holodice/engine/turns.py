@@ -60,7 +60,10 @@ def still_to_come(viewer: Viewer) -> list[Character]:
 def end_turn(state: State, turn: int) -> None:
     if state.round and turn not in state.had_turn:
         state.had_turn.append(turn)
-    state.turn, state.turn_seen = (0 if each == turn else each for each in (state.turn, state.turn_seen))
+    if state.turn == turn:
+        state.turn = 0
+    if state.turn_seen == turn:
+        state.turn_seen = 0
 
 
 def end_spent_turn(play: Play) -> None:

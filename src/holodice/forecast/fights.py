@@ -54,7 +54,7 @@ def play_batch(system: System, batch: Batch, fight_type: type[Fight] = Fight) ->
     _, picks = seeded_streams(~seed)
     first = Viewer(system, fresh(batch.state), GM)
     arranged = turns.acting_order(first) if tactics.keeps_gm_order else system.rounds.order(first.state)
-    order = [c.id for c in arranged if not c.away and c.side is not NEUTRAL]
+    order = [c.id for c in arranged if not c.away and c.side is not NEUTRAL and tactics.has_own_turn(c)]
     opening = [
         c.id
         for c in map(first.state.characters.__getitem__, order)

@@ -3,7 +3,6 @@
 import re
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
-from contextlib import suppress
 from typing import Annotated, ClassVar, Generic
 
 from typing_extensions import TypeVar
@@ -68,9 +67,10 @@ class Action(Command[S_contra], Generic[S_contra, P]):
 
     def planned(self, viewer: Viewer[S_contra]) -> P | None:
         """The plan, unless it is refused."""
-        with suppress(Refused):
+        try:
             return self.plan(viewer)
-        return None
+        except Refused:
+            return None
 
     def carry_out(self, play: Play[S_contra], plan: P) -> None:
         """Pay what it costs, and put the roll on the table."""
@@ -89,11 +89,12 @@ class Action(Command[S_contra], Generic[S_contra, P]):
         if not (play.state.rolls and (movers := self.movers(play))):
             self.carry_out(play, self.plan(play))
             return
-        self.check(play)
         for character in movers:
-            play.move_on(character)
+            need_totals(play, character)
+        plan = self.plan(play)
+        moved = [play.move_on(character) for character in movers]
         try:
-            plan = self.plan(play)
+            plan = self.plan(play) if any(moved) else plan
         except Refused as refusal:
             # Moving on has changed things. Dice that it threw must stand, so the command cannot be refused.
             if not (play.threw or self.is_answer):

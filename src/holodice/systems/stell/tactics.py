@@ -2,7 +2,8 @@
 
 from operator import attrgetter
 
-from holodice.engine.state.characters import ALLY, FOE
+from holodice.engine.commands.base import Command
+from holodice.engine.state.characters import ALLY
 from holodice.engine.state.effects import DEFENSE
 from holodice.engine.tactics import Fight, Tactics
 from holodice.systems.stell.commands.actions import Attack, Declaring, Heal
@@ -14,11 +15,10 @@ from holodice.systems.stell.rules.game import Game, StellPlay
 from holodice.systems.stell.rules.options import MOST_HP
 from holodice.systems.stell.rules.rolls import StellRoll
 from holodice.systems.stell.rules.sheet import BOSS, MINION, Sheet
-from holodice.systems.stell.rules.streaks import GmTrait
-from holodice.systems.stell.rules.throws import Throw
+from holodice.systems.stell.rules.streaks import HUMILITY
 
 StellFight = Fight[Game, Sheet]
-_KIND = attrgetter("kind")
+_KIND, _HP = attrgetter("kind"), attrgetter("hp")
 
 
 class Plain(Tactics[Game, Sheet, StellRoll]):
@@ -34,26 +34,25 @@ class Plain(Tactics[Game, Sheet, StellRoll]):
             if roll.undeclared() and not roll.actor.typed:
                 roll.actor.die = 0  # It is face down, and a forecast must not give it away.
 
+    def has_own_turn(self, sheet: Sheet) -> bool:
+        return sheet.kind != MINION or sheet.side is ALLY
+
     def play_round(self, fight: StellFight, order: list[Sheet]) -> None:
         for sheet in order:
-            if (
-                sheet.hp > 0
-                and (sheet.side is ALLY or (sheet.kind != MINION and sheet.side is FOE))
-                and not sheet.acted
-            ):
-                self.act(fight, sheet)
-                if not (fight.allies and fight.foes):
+            if sheet.hp > 0 and not sheet.acted:
+                target = self.act(fight, sheet)
+                if target.hp <= 0 and fight.fell(target):
                     return
         if not fight.state.volleyed and MINION in map(_KIND, fight.foes) and fight.do(Volley()):
             for sheet in [sheet for sheet in fight.allies if sheet.hp <= 0]:
                 fight.fell(sheet)
 
-    def act(self, fight: StellFight, sheet: Sheet) -> None:
+    def act(self, fight: StellFight, sheet: Sheet) -> Sheet:
+        """Returns the one whom they acted on."""
         enemies = fight.foes if sheet.side is ALLY else fight.allies
         target = fight.pick(enemies) if sheet.kind == BOSS else enemies[0]
         fight.do(Attack(sheet, target))
-        if target.hp <= 0:
-            fight.fell(target)
+        return target
 
     def hit_points(self, sheet: Sheet) -> tuple[int, int] | None:
         return (sheet.hp, MOST_HP - max(sheet.max_hp - sheet.hp, 0)) if sheet.kind == BOSS else None
@@ -72,33 +71,28 @@ class Sensible(Plain):
     )
     keeps_gm_order = makes_choices = True
 
-    def act(self, fight: StellFight, sheet: Sheet) -> None:
+    def act(self, fight: StellFight, sheet: Sheet) -> Sheet:
         if sheet.side is not ALLY or not sheet.is_player:
-            super().act(fight, sheet)
-            return
+            return super().act(fight, sheet)
         if (
             sheet.gear
             and (patient := _patient(fight))
             and fight.do(_with_traits(fight, Heal(sheet, patient), field="healing"))
         ):
-            return
+            return patient
         target = _best_target(fight)
         last_blow = target.hp <= fight.state.rules.damage and len(fight.foes) == 1
         fight.do(_with_traits(fight, Attack(sheet, target), last_blow))
-        if target.hp <= 0:
-            fight.fell(target)
+        return target
 
     def choose(self, fight: StellFight, roll: StellRoll) -> None:
         state = fight.state
-        if throw := roll.undeclared():
-            sheet = state.characters[throw.who]
-            if throw.purpose is DEFENSE and sheet.traits:
-                fight.answer(_with_traits(fight, answer_to(fight, roll), _in_danger(state, sheet)))
-            else:
-                fight.accept(roll)
-        elif choice := next(
-            filter(None, (_improvement(state, roll, throw) for throw in roll.throws())), None
-        ):
+        choice: Command[Game] | None = None
+        if not (throw := roll.undeclared()):
+            choice = _improvement(state, roll)
+        elif throw.purpose is DEFENSE and (sheet := state.characters[throw.who]).traits:
+            choice = _with_traits(fight, answer_to(fight, roll), _in_danger(state, sheet))
+        if choice:
             fight.answer(choice)
         else:
             fight.accept(roll)
@@ -110,22 +104,20 @@ def _in_danger(state: Game, sheet: Sheet) -> bool:
 
 def _patient(fight: StellFight) -> Sheet | None:
     """A friend who is one crit from falling, unless the fight is all but won."""
-    friend = next(
-        (c for c in fight.allies if _in_danger(fight.state, c) and c.max_hp > fight.state.rules.crit_damage),
-        None,
-    )
-    return (
-        friend
-        if friend and sum(foe.hp for foe in fight.foes) > len(fight.allies) * fight.state.rules.damage
-        else None
-    )
+    rules = fight.state.rules
+    for friend in fight.allies:
+        if _in_danger(fight.state, friend) and friend.max_hp > rules.crit_damage:
+            return friend if sum(map(_HP, fight.foes)) > len(fight.allies) * rules.damage else None
+    return None
 
 
 def _best_target(fight: StellFight) -> Sheet:
     """A boss forces one defense a round. The mob forces one from everybody, until its last minion falls."""
+    if len(fight.foes) == 1:
+        return fight.foes[0]
     minions = [foe for foe in fight.foes if foe.kind == MINION]
-    boss = min((foe for foe in fight.foes if foe.kind != MINION), key=lambda foe: foe.hp, default=None)
-    if boss and (not minions or boss.hp * len(fight.allies) < sum(minion.hp for minion in minions)):
+    boss = min([foe for foe in fight.foes if foe.kind != MINION], key=_HP, default=None)
+    if boss and (not minions or boss.hp * len(fight.allies) < sum(map(_HP, minions))):
         return boss
     return minions[0]
 
@@ -146,15 +138,15 @@ def _with_traits(fight: StellFight, command: Declaring, vital: bool = False, fie
     return command
 
 
-def _improvement(state: Game, roll: StellRoll, throw: Throw) -> Invoke | Fate | None:
+def _improvement(state: Game, roll: StellRoll) -> Invoke | Fate | None:
     """The best option on dice that are down, if any is worth taking."""
-    sheet = state.characters[throw.who]
-    if not throw.counts or throw.who in roll.waived:
-        return None
-    if (trait := roll.gm_trait(state, throw)) and trait is not GmTrait.HUMILITY:
-        return Invoke(str(trait), sheet, roll=roll.id)
-    now = roll.stakes(state, roll.outcome())[1]
-    worthwhile = (
-        points for points, outcome in roll.fate_steps(sheet, throw) if roll.stakes(state, outcome)[1] != now
-    )
-    return next((Fate(sheet, points, roll.id) for points in worthwhile), None)
+    for throw in roll.throws():
+        if not throw.counts or throw.who in roll.waived:
+            continue
+        sheet = state.characters[throw.who]
+        if (trait := roll.gm_trait(state, throw)) and trait is not HUMILITY:
+            return Invoke(str(trait), sheet, roll=roll.id)
+        for points, outcome in roll.fate_steps(sheet, throw):
+            if roll.stakes(state, outcome)[1] != roll.stakes(state, roll.outcome())[1]:
+                return Fate(sheet, points, roll.id)
+    return None

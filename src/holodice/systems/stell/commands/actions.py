@@ -73,11 +73,12 @@ class Declaring(Rolling, kw_only=True):
 
     def waiting(self, viewer: StellViewer) -> StellRoll | None:
         """The roll that the table has asked of this character, if there is one."""
-        awaited = viewer.state.awaited(self.who, self.roll) if viewer.state.rolls else ()
-        found = next((roll for roll in awaited if self.kind in ANSWERED_BY[roll.kind]), None)
-        if self.roll and not found:
+        for roll in viewer.state.awaited(self.who, self.roll):
+            if self.kind in ANSWERED_BY[roll.kind]:
+                return roll
+        if self.roll:
             raise Refused(f"That roll no longer waits for {self.who.name}; look again, then choose.")
-        return found
+        return None
 
     def answering(self, viewer: StellViewer, roll: StellRoll) -> Plan:
         throw = roll.answer(viewer.state, self.using(), self.strain, self.mod)
@@ -172,32 +173,34 @@ class Attack(Declaring):
     ] = []
 
     def plan(self, viewer: StellViewer) -> Plan:
-        viewer.state.need_able(self.who, to_attack=True)
-        roll = self.roll_against(viewer, self.target, self.against)
-        if self.also and {self.roll_against(viewer, target).target for target in self.also} - {roll.target}:
-            roll.sweep = 1 + max((other.sweep for other in viewer.state.rolls), default=0)
-        return roll, None
-
-    def roll_against(self, viewer: StellViewer, target: Sheet, die: int = 0) -> StellRoll:
         """Minions are hit on the bands, and so is whoever an allied mob fires at (T2)."""
-        if target is self.who:
+        state, sheet, target = viewer.state, self.who, self.target
+        state.need_able(sheet, to_attack=True)
+        if target is sheet:
             raise Refused(f"{target.name} cannot attack themselves; choose another target.")
         if target.hp <= 0:
             raise Refused(f"{target.name} is {target.health}; choose another target.")
         roll = self.new_roll(viewer, ATTACK, target)
-        if target.kind != MINION and self.who.kind != MINION:
-            roll.defender = opposing(viewer.state, roll, target, DEFENSE, die)
-        elif die:
+        if target.kind != MINION and sheet.kind != MINION:
+            roll.defender = opposing(state, roll, target, DEFENSE, self.against)
+        elif self.against:
             raise Refused("Minions never roll, and are never rolled against; leave out against.")
-        return roll
+        if self.also and self.others(viewer):
+            roll.sweep = 1 + max((other.sweep for other in state.rolls), default=0)
+        return roll, None
+
+    def others(self, viewer: StellViewer) -> list[StellRoll]:
+        """A roll for each further target."""
+        targets = {c.id: c for c in self.also if c is not self.target}
+        return [replace(self, target=c, against=0, also=[]).plan(viewer)[0] for c in targets.values()]
 
     def widen(self, play: StellPlay, first: StellRoll) -> list[StellRoll]:
-        others = {c.id: self.roll_against(play, c) for c in self.also if c is not self.target}
-        for roll in others.values():
+        others = self.others(play)
+        for roll in others:
             roll.sweep, roll.actor = first.sweep, replace(roll.actor, counts=False, earns=0, strains=())
             if roll.defender:
                 _oppose(play.state, roll.rules, roll.defender)
-        return sorted([first, *others.values()], key=lambda roll: roll.target)
+        return sorted([first, *others], key=lambda roll: roll.target)
 
 
 class Contest(Declaring):

@@ -51,7 +51,7 @@ class Fate(Command[Game]):
 
     def run(self, play: StellPlay) -> None:
         sheet, thrown = self.who, thrown_by(play, self.who, self.roll)
-        roll, throw = next((pair for pair in thrown if pair[0].fate_steps(sheet, pair[1])), thrown[0])
+        roll, throw = next((pair for pair in thrown if pair[0].fate_helps(sheet, pair[1])), thrown[0])
         sheet.fate -= self.points
         throw.add(Modifier("fate", roll.rules.fate_bonus * self.points))
         if throw is roll.actor:

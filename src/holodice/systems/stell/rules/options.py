@@ -148,29 +148,19 @@ class StellRules(Rules, frozen=True, kw_only=True):
 
     @cached_property
     def minion_bands(self) -> Bands:
-        rows = (
-            (self.crit, Outcome.CRIT_SUCCESS),
-            (self.success, Outcome.SUCCESS),
-            (self.crit_fail + 1, Outcome.FAIL),
-        )
-        return Bands(rows, Outcome.CRIT_FAIL)
+        outcomes = (Outcome.CRIT_FAIL, Outcome.FAIL, Outcome.SUCCESS, Outcome.CRIT_SUCCESS)
+        return Bands(outcomes, (self.crit_fail + 1, self.success, self.crit))
 
     @cached_property
     def equipment_bands(self) -> Bands:
-        return Bands(
-            ((self.equipment_crit, Outcome.CRIT_SUCCESS), (self.equipment_success, Outcome.SUCCESS)),
-            Outcome.FAIL,
-        )
+        outcomes = (Outcome.FAIL, Outcome.SUCCESS, Outcome.CRIT_SUCCESS)
+        return Bands(outcomes, (self.equipment_success, self.equipment_crit))
 
     @cached_property
     def spread_bands(self) -> Bands:
         """They read the attacker's total minus the defender's."""
-        rows = (
-            (self.crit_spread, Outcome.CRIT_HIT),
-            (1, Outcome.HIT),
-            (1 - self.crit_spread, Outcome.DEFENDED),
-        )
-        return Bands(rows, Outcome.CRIT_DEFENSE)
+        outcomes = (Outcome.CRIT_DEFENSE, Outcome.DEFENDED, Outcome.HIT, Outcome.CRIT_HIT)
+        return Bands(outcomes, (1 - self.crit_spread, 1, self.crit_spread))
 
     def conflicts(self) -> list[Conflict]:
         numbers = asdict(self)
@@ -213,7 +203,7 @@ class StellRules(Rules, frozen=True, kw_only=True):
 def _drawn(bands: Bands, sides: int, opposed: bool = False) -> tuple[Band, ...]:
     die = dice.odds(f"d{sides}")
     chances, falls = (bands.odds(die - die), sides**2) if opposed else (bands.odds(die), sides)
-    starts = [lowest for lowest, _ in reversed(bands.rows)]
+    starts = bands.lines
     spans = [f"{starts[0] - 1} or less", *starmap(_span, pairwise(starts)), f"{starts[-1]} or more"]
     return tuple(
         Band(str(outcome), span, int(chance * falls))

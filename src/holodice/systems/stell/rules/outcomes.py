@@ -1,5 +1,6 @@
 """What a roll can come to, and the bands that it is read on (S2)."""
 
+from bisect import bisect
 from enum import StrEnum
 from fractions import Fraction
 
@@ -25,36 +26,35 @@ WINS = frozenset({Outcome.SUCCESS, Outcome.CRIT_SUCCESS, Outcome.HIT, Outcome.CR
 
 
 class Bands(Struct, frozen=True):
-    rows: tuple[tuple[int, Outcome], ...]  # The lowest result that earns each outcome, best first.
-    worst: Outcome
+    outcomes: tuple[Outcome, ...]  # The worst first.
+    lines: tuple[int, ...] = ()  # The lowest result that earns each one after that.
 
     def outcome(self, result: int) -> Outcome:
-        for lowest, outcome in self.rows:
-            if result >= lowest:
-                return outcome
-        return self.worst
+        return self.outcomes[bisect(self.lines, result)]
+
+    @property
+    def worst(self) -> Outcome:
+        return self.outcomes[0]
+
+    @property
+    def rows(self) -> list[tuple[int, Outcome]]:
+        """Each line with its outcome, the best first."""
+        return list(zip(self.lines, self.outcomes[1:], strict=True))[::-1]
 
     def odds(self, results: Distribution) -> Odds:
-        chances: Odds = {}
-        better = Fraction(0)
-        for lowest, outcome in self.rows:
-            chances[outcome] = results.at_least(lowest) - better
-            better += chances[outcome]
-        return {self.worst: 1 - better, **dict(reversed(chances.items()))}
+        reached = [Fraction(1), *map(results.at_least, self.lines), Fraction(0)]
+        return {outcome: reached[at] - reached[at + 1] for at, outcome in enumerate(self.outcomes)}
 
     def needing(self, line: int) -> "Bands":
         """With the line of success moved. A crit success must meet it too (T7)."""
         bounds = {Outcome.CRIT_SUCCESS: max, Outcome.FAIL: min}
-        rows = (
-            (bounds[outcome](lowest, line) if outcome in bounds else line, outcome)
-            for lowest, outcome in self.rows
-        )
-        return Bands(tuple(rows), self.worst)
+        lines = (bounds[each](lowest, line) if each in bounds else line for lowest, each in self.rows)
+        return Bands(self.outcomes, tuple(sorted(lines)))
 
     @property
     def needed(self) -> int:
         return min(lowest for lowest, outcome in self.rows if outcome in WINS)
 
 
-CONTEST_BANDS = Bands(((1, Outcome.SUCCESS),), Outcome.FAIL)  # A tie goes to the responder.
-LOST_BANDS = Bands((), Outcome.FAIL)  # A defense against the mob that cannot be made.
+CONTEST_BANDS = Bands((Outcome.FAIL, Outcome.SUCCESS), (1,))  # A tie goes to the responder.
+LOST_BANDS = Bands((Outcome.FAIL,))  # A defense against the mob that cannot be made.

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from enum import StrEnum
+from operator import attrgetter
 from typing import TYPE_CHECKING
 
 from holodice import dice
@@ -13,7 +14,7 @@ from holodice.systems.stell.rules import streaks, sweeps, traits
 from holodice.systems.stell.rules.options import StellRules
 from holodice.systems.stell.rules.outcomes import CONTEST_BANDS, CRITS, LOST_BANDS, WINS, Bands, Outcome
 from holodice.systems.stell.rules.sheet import MINION, Sheet, Trait
-from holodice.systems.stell.rules.streaks import GmTrait
+from holodice.systems.stell.rules.streaks import HUMILITY, GmTrait
 from holodice.systems.stell.rules.throws import Situation, Throw, declare, use_up
 
 if TYPE_CHECKING:
@@ -31,6 +32,7 @@ class Kind(StrEnum):
 
 ATTACKING, DEFENDING, CHECKING, SLICING, HEALING, CONTESTING = Kind
 _HARMLESS = frozenset({CHECKING, SLICING, CONTESTING})
+_PLACE = attrgetter("place")
 
 
 class StellRoll(Roll["Game"], kw_only=True):
@@ -110,11 +112,9 @@ class StellRoll(Roll["Game"], kw_only=True):
         bands = rules.equipment_bands if self.kind is SLICING or self.kind is HEALING else rules.minion_bands
         return bands if self.needs is None else bands.needing(self.needs)
 
-    def outcome(self, throw: Throw | None = None, extra: int = 0) -> Outcome:
-        """As it stands, or with something added to one throw."""
-        result = self.actor.die + self.actor.bonus
-        if extra and throw and not throw.lost:
-            result += extra if throw is self.actor else -extra
+    def outcome(self, extra: int = 0) -> Outcome:
+        """As it stands, or with something added in the actor's favor."""
+        result = self.actor.die + self.actor.bonus + extra
         if self.defender:
             result -= self.defender.die + self.defender.bonus
         return self.bands(self.rules).outcome(result)
@@ -151,7 +151,7 @@ class StellRoll(Roll["Game"], kw_only=True):
 
     def earlier(self, state: "Game", who: int) -> list[tuple["StellRoll", Throw]]:
         """This character's open rolls that come before this one in their streak."""
-        rolls = sorted((roll for roll in state.rolls if 0 < roll.place < self.place), key=lambda r: r.place)
+        rolls = sorted((roll for roll in state.rolls if 0 < roll.place < self.place), key=_PLACE)
         return [(roll, throw) for roll in rolls if (throw := roll.throw_of(who)) and throw.counts]
 
     # Who has a say
@@ -167,24 +167,32 @@ class StellRoll(Roll["Game"], kw_only=True):
             self.rules, streaks.after(streak, self.streak_result(state, throw, self.outcome()))
         )
 
+    def with_fate(self, throw: Throw, points: int) -> Outcome:
+        """What it would come to, with these points spent on this throw."""
+        bonus = 0 if throw.lost else self.rules.fate_bonus * points
+        return self.outcome(bonus if throw is self.actor else -bonus)
+
+    def fate_helps(self, sheet: Sheet, throw: Throw) -> bool:
+        return sheet.fate > 0 and self.with_fate(throw, sheet.fate) is not self.outcome()
+
     def fate_steps(self, sheet: Sheet, throw: Throw) -> list[tuple[int, Outcome]]:
         """Each number of fate points that would buy a better outcome than one fewer."""
-        if not sheet.fate or self.outcome(throw, self.rules.fate_bonus * sheet.fate) is self.outcome():
-            return []
-        outcomes = [self.outcome(throw, self.rules.fate_bonus * points) for points in range(sheet.fate + 1)]
-        return [(n, outcomes[n]) for n in range(1, len(outcomes)) if outcomes[n] != outcomes[n - 1]]
+        steps, before = [], self.outcome()
+        for points in range(1, sheet.fate + 1):
+            if (outcome := self.with_fate(throw, points)) is not before:
+                steps.append((points, outcome))
+                before = outcome
+        return steps
 
     def deciders(self, state: "Game") -> list[int]:
         """The characters with an option that they have not waived."""
         found: list[int] = []
         for throw in self.throws():
             sheet, trait = state.characters[throw.who], self.gm_trait(state, throw)
-            if trait and trait is GmTrait.HUMILITY:
-                found += [
-                    c.id for c in state.characters.values() if c.is_player and c is not sheet and not c.away
-                ]
+            if trait is HUMILITY:
+                found += [c.id for c in state.players().values() if c is not sheet and not c.away]
                 trait = None
-            if trait or (sheet.fate and self.fate_steps(sheet, throw)):
+            if trait or self.fate_helps(sheet, throw):
                 found.append(throw.who)
         return found and [who for who in dict.fromkeys(found) if who not in self.waived]
 
@@ -240,16 +248,22 @@ class StellRoll(Roll["Game"], kw_only=True):
         if last.purpose is ATTACK and state.characters[self.target].hp <= 0:
             self._move_to_next_minion(state)
         outcome = self.outcome()
-        if play.asking:
-            self.place = self.place or 1 + max(roll.place for roll in state.rolls)
-            if self.kind is ATTACKING and state.characters[self.target].hp <= 0 and outcome not in CRITS:
-                self.accepted = True  # Nothing that anyone could spend would matter now.
-            if not self.accepted and (
-                outcome in CRITS or any(roll.deciders(state) for roll in (self, *sweeps.others(state, self)))
-            ):
-                return False
+        if play.asking and self._stays_open(state, outcome):
+            return False
         self._settle(play, outcome)
         return True
+
+    def _stays_open(self, state: "Game", outcome: Outcome) -> bool:
+        """Its dice are down. It waits for the GM's ruling on a crit, and for anyone who could change it."""
+        if not self.place:
+            self.place = 1 + max(map(_PLACE, state.rolls))
+        if self.kind is ATTACKING and state.characters[self.target].hp <= 0 and outcome not in CRITS:
+            self.accepted = True  # Nothing that anyone could spend would matter now.
+        if self.accepted:
+            return False
+        if outcome in CRITS or self.deciders(state):
+            return True
+        return self.sweep > 0 and any(roll.deciders(state) for roll in sweeps.others(state, self))
 
     def _waits_on(self, state: "Game", sheet: Sheet, throw: Throw) -> bool:
         """A forbidden defense needs no answer, and the table rolls an NPC's part in a volley last."""

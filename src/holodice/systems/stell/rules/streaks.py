@@ -13,25 +13,27 @@ class GmTrait(StrEnum):
     HUMILITY = "humility"
 
 
+INCOMPETENT, FATES, HUMILITY = GmTrait
+
+
 def streak_for(rules: StellRules, trait: GmTrait) -> int:
     """It is on offer on the roll that would bring the streak to this."""
-    if trait is GmTrait.HUMILITY:
+    if trait is HUMILITY:
         return rules.humility_after
-    return -rules.fates_after if trait is GmTrait.FATES else -rules.incompetent_after
+    return -rules.fates_after if trait is FATES else -rules.incompetent_after
 
 
 def trait_at(rules: StellRules, streak: int) -> GmTrait | None:
-    if not rules.gm_traits or streak not in (
-        rules.humility_after,
-        -rules.fates_after,
-        -rules.incompetent_after,
-    ):
+    if not rules.gm_traits:
         return None
-    return next(trait for trait in GmTrait if streak_for(rules, trait) == streak)
+    for trait in (HUMILITY,) if streak > 0 else (INCOMPETENT, FATES):
+        if streak_for(rules, trait) == streak:
+            return trait
+    return None
 
 
 def reroll_bonus(rules: StellRules, trait: GmTrait) -> int:
-    return rules.humility_penalty if trait is GmTrait.HUMILITY else rules.incompetent_bonus
+    return rules.humility_penalty if trait is HUMILITY else rules.incompetent_bonus
 
 
 def after(streak: int, *results: int) -> int:

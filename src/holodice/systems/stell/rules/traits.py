@@ -24,7 +24,7 @@ LOCK, FORFEIT, STRAIN = "lock", "forfeit", "strain"
 
 
 def bonus(rules: StellRules, kind: TraitKind) -> int:
-    return {"positive": rules.positive, "negative": rules.negative, "balanced": rules.balanced}[kind]
+    return rules.positive if kind == "positive" else rules.negative if kind == "negative" else rules.balanced
 
 
 def open_kinds(rules: StellRules, sheet: Sheet) -> list[TraitKind]:
