@@ -70,7 +70,8 @@ class State(Struct, Generic[C_co, R_co], kw_only=True, gc=False):
 
     def crew(self, vehicle: Character) -> list[C_co]:
         """Those aboard who are here. A vehicle in the library has no id, and so no crew."""
-        return [c for c in self.characters.values() if c.aboard and c.aboard == vehicle.id and not c.away]
+        id = vehicle.id
+        return [c for c in self.characters.values() if c.aboard == id and not c.away] if id else []
 
     def is_idle(self, character: Character) -> bool:
         """Is this a vehicle with nobody to work it?"""

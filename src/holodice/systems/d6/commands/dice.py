@@ -61,6 +61,8 @@ class Cp(Command[Game]):
             raise Refused(
                 f"{self.who.name} has no open roll that points could help; they are spent after rolling."
             )
+        if len(found) == 1:
+            return found[0]
         return min(found, key=lambda pair: not pair[0].points_matter(viewer.state, pair[1]))
 
     def check(self, viewer: D6Viewer) -> None:

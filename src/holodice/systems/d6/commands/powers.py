@@ -1,6 +1,7 @@
 """Using a Force power, and sending on a bolt that one has parried."""
 
 from collections.abc import Mapping
+from operator import attrgetter
 from typing import Annotated
 
 from msgspec.structs import replace
@@ -38,6 +39,8 @@ from holodice.systems.d6.rules.powers import (
 from holodice.systems.d6.rules.reactions import Reaction
 from holodice.systems.d6.rules.sheet import FORCE_POINT, SABER, STUN, Sheet
 from holodice.systems.d6.rules.throws import Throw
+
+_ROLLS_LEFT = attrgetter("rolls")
 
 
 def _usable_powers(viewer: D6Viewer, given: Given) -> list[str]:
@@ -153,10 +156,9 @@ class UsePower(Action[Game, PowerRoll | tuple[Reaction, Throw]]):
             raise Refused(f"{name} takes {'no' if self.attribute else 'an'} attribute; {remedy}.")
         if power.by_wound and sheet.wound is HEALTHY and not (power.does == "numb" and sheet.effect(STUN)):
             raise Refused(f"{sheet.name} is not hurt, so {name} has nothing to do; save it for later.")
-        if unused := [
-            each for each in FORCE_SKILLS if each not in power.rolls and self._gm_difficulty(each) is not None
-        ]:
-            raise Refused(f"{name} has no {unused[0]} roll; leave out {unused[0].lower()}.")
+        for skill in FORCE_SKILLS:
+            if skill not in power.rolls and self._gm_difficulty(skill) is not None:
+                raise Refused(f"{name} has no {skill} roll; leave out {skill.lower()}.")
         if (
             power.does == "focus"
             and viewer.state.round
@@ -174,6 +176,8 @@ class UsePower(Action[Game, PowerRoll | tuple[Reaction, Throw]]):
             usual = UNWILLING
         elif target and SENSITIVE in ways and target.sensitive and viewer.knows(target):
             usual = SENSITIVE
+        if not self.way:
+            return usual
         if len(chosen := [way for way in ways if way in self.way]) > 1:
             raise Refused(f"{power.name} is tried in one way at a time; choose {listed(chosen, 'or')}.")
         if chosen and _hardness(ways[chosen[0]]) < _hardness(ways[usual]):
@@ -181,31 +185,28 @@ class UsePower(Action[Game, PowerRoll | tuple[Reaction, Throw]]):
         return chosen[0] if chosen else usual
 
     def _gm_difficulty(self, skill: str) -> int | None:
-        return {"Control": self.control, "Sense": self.sense, "Alter": self.alter}[skill]
+        return self.control if skill == "Control" else self.sense if skill == "Sense" else self.alter
 
     def _attempts(self, viewer: D6Viewer, power: Power) -> list[Attempt]:
         """A condition that lasts for some rolls can run out midway. A Force Point covers them all."""
-        sheet, attempts = replace(self.who, effects=list(map(replace, self.who.effects))), []
+        sheet, attempts = self.who, []
+        count = pools.action_count(sheet, self._actions(power))
         for skill in power.rolls:
-            attempts.append(self._attempt(viewer, sheet, power, skill))
-            point = sheet.effect(FORCE_POINT)
-            sheet.count_roll(CHECK, [skill])
-            if point:
-                sheet.affect(point)
+            attempts.append(self._attempt(viewer, sheet, power, skill, count))
+            sheet = _after_rolling(sheet, skill)
         return attempts
 
-    def _attempt(self, viewer: D6Viewer, sheet: Sheet, power: Power, skill: str) -> Attempt:
-        rules, way = viewer.state.rules, self._way(viewer, power, skill)
-        count = pools.action_count(sheet, self._actions(power))
-        throw = pools.pool(rules, Situation(sheet, CHECK, skill, self.other, count, self.mod))
+    def _attempt(self, viewer: D6Viewer, sheet: Sheet, power: Power, skill: str, count: int) -> Attempt:
+        rules, way, target = viewer.state.rules, self._way(viewer, power, skill), self.other
+        throw = pools.pool(rules, Situation(sheet, CHECK, skill, target, count, self.mod))
         pools.need_a_die(sheet, throw)
         if (given := self._gm_difficulty(skill)) is not None:
             return Attempt(throw, given)
         if (needs := power.rolls[skill][way]) != RESISTED:
             return Attempt(throw, int(needs), reasons="" if way == USUAL else way)
-        if not self.other:
+        if not target:
             raise Refused(f"Only somebody at the table can resist; add a name, or give {skill.lower()}=N.")
-        return Attempt(throw, 0, pools.resisting(rules, self.other, sheet).take(self.against))
+        return Attempt(throw, 0, pools.resisting(rules, target, sheet).take(self.against))
 
     def _distance_and_bond(self, viewer: D6Viewer, power: Power) -> dict[str, int]:
         """What distance and acquaintance add to the first roll (F5)."""
@@ -252,6 +253,17 @@ class UsePower(Action[Game, PowerRoll | tuple[Reaction, Throw]]):
         for attempt in plan.attempts:
             pools.use_up(play, attempt.throw, actions)
         play.state.rolls.append(plan)
+
+
+def _after_rolling(sheet: Sheet, skill: str) -> Sheet:
+    """As one of a power's rolls would leave them. The sheet itself does not change."""
+    if not any(map(_ROLLS_LEFT, sheet.effects)):
+        return sheet
+    later = replace(sheet, effects=list(map(replace, sheet.effects)))
+    later.count_roll(CHECK, [skill])
+    if point := sheet.effect(FORCE_POINT):
+        later.affect(point)
+    return later
 
 
 def _hardness(difficulty: Difficulty) -> float:

@@ -1,6 +1,7 @@
 """The first half of an attack: its aim, its targets, and the defenses that they can make (D12, E6, V3)."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
+from operator import attrgetter, indexOf
 from typing import TYPE_CHECKING
 
 from msgspec import Struct
@@ -8,9 +9,10 @@ from msgspec import Struct
 from holodice.engine.state.effects import DEFENSE
 from holodice.refusal import objection
 from holodice.systems.d6.rules import defenses, pools, vehicles
-from holodice.systems.d6.rules.defenses import ANSWERS, EVADE, NONE
+from holodice.systems.d6.rules.defenses import ANSWERS, DEFENSES, EVADE, NONE
 from holodice.systems.d6.rules.outcomes import Outcome
 from holodice.systems.d6.rules.pools import Situation
+from holodice.systems.d6.rules.powers import ABSORB, REDUCE
 from holodice.systems.d6.rules.reactions import Reaction
 from holodice.systems.d6.rules.rolls import D6Roll
 from holodice.systems.d6.rules.sheet import Sheet
@@ -18,6 +20,8 @@ from holodice.systems.d6.rules.throws import Throw
 
 if TYPE_CHECKING:
     from holodice.systems.d6.rules.game import Game
+
+_WHO = attrgetter("who")
 
 
 class Target(Struct, gc=False, omit_defaults=True):
@@ -35,8 +39,20 @@ class Target(Struct, gc=False, omit_defaults=True):
     def defender(self) -> int:
         return self.pilot or self.who
 
+    def reaction(self, does: str) -> Reaction | None:
+        for reaction in self.reactions:
+            if reaction.does == does:
+                return reaction
+        return None
+
     def saved_by(self, does: str) -> Reaction | None:
-        return next((each for each in self.reactions if each.does == does and each.worked), None)
+        reaction = self.reaction(does)
+        return reaction if reaction and reaction.worked else None
+
+    def against_damage(self) -> list[Throw | None]:
+        """One power comes before its resistance, and one after."""
+        throws = {each.does: each.throw for each in self.reactions}
+        return [throws.get(ABSORB), self.resistance, throws.get(REDUCE)]
 
     def find_pilot(self, state: "Game") -> None:
         """Seats can change while a hit waits, until the dice for its defense are chosen."""
@@ -65,9 +81,12 @@ class AimedRoll(D6Roll, kw_only=True):
     def attacked(self) -> list[int]:
         return [target.who for target in self.targets]
 
+    def target(self, who: int) -> Target:
+        return self.targets[indexOf(map(_WHO, self.targets), who)]
+
     def in_order(self) -> list[Target]:
         """Several characters roll in the order in which they were added."""
-        return sorted(self.targets, key=lambda target: target.who)
+        return sorted(self.targets, key=_WHO) if len(self.targets) > 1 else self.targets
 
     def attacker(self, state: "Game") -> Sheet | None:
         return state.characters[self.aim.who] if self.aim else None
@@ -102,9 +121,14 @@ class AimedRoll(D6Roll, kw_only=True):
         skills = defenses.answers(state.characters[target.who], self.reach, self.blast)
         return [skill for skill in skills if not objection(self.defense, state, target, skill, 0, as_if)]
 
+    def _first_possible(self, state: "Game", target: Target, among: Collection[str]) -> str:
+        for skill in defenses.answers(state.characters[target.who], self.reach, self.blast):
+            if skill in among and not objection(self.defense, state, target, skill):
+                return skill
+        return NONE
+
     def default(self, state: "Game", target: Target) -> str:
-        declared = state.characters[target.defender].defenses
-        return next((skill for skill in self.defenses(state, target) if skill in declared), NONE)
+        return self._first_possible(state, target, state.characters[target.defender].defenses)
 
     def handicap(self, defense: Throw) -> int:
         """What a defense must make beyond the attack's total (D12, E6)."""
@@ -149,7 +173,9 @@ class AimedRoll(D6Roll, kw_only=True):
 
     def may_defend(self, state: "Game", target: Target) -> bool:
         return target.answer != NONE and bool(
-            target.defense or self.standing(state, target) or self.defenses(state, target)
+            target.defense
+            or self.standing(state, target)
+            or self._first_possible(state, target, DEFENSES) != NONE
         )
 
     def owing(self, state: "Game") -> list[int]:

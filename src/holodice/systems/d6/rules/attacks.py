@@ -67,12 +67,14 @@ class AttackRoll(AimedRoll, kw_only=True, tag="attack"):
 
     def throws(self) -> list[Throw]:
         targets = self.in_order()
-        damage = self.damage if self.stage is DAMAGING else None
-        stages = [self.aim, *(t.defense for t in targets), damage]
+        stages = [self.aim]
         for target in targets:
-            stages += [each.throw for each in target.reactions if each.does == ABSORB]
-            stages += [target.resistance, *(each.throw for each in target.reactions if each.does == REDUCE)]
-        return [throw for throw in stages if throw]
+            stages.append(target.defense)
+        if self.stage is DAMAGING:
+            stages.append(self.damage)
+        for target in targets:
+            stages += target.against_damage() if target.reactions else (target.resistance,)
+        return list(filter(None, stages))
 
     def shows(self, viewer: "D6Viewer", throw: Throw) -> bool:
         """A hidden bystander's rolls would give them away."""
@@ -158,8 +160,7 @@ class AttackRoll(AimedRoll, kw_only=True, tag="attack"):
             return BLOCKED if total >= self.to_block(throw) else Outcome.HIT
         if throw.purpose is DAMAGE:
             return str(total)
-        chart = next(target.chart for target in self.targets if target.who == throw.who)
-        return hit_result(self.damage.total - total, chart)
+        return hit_result(self.damage.total - total, self.target(throw.who).chart)
 
     def every_pip_counts(self, throw: Throw) -> bool:
         return throw is self.aim and self.contested and throw.total >= self.difficulty
@@ -236,19 +237,8 @@ class AttackRoll(AimedRoll, kw_only=True, tag="attack"):
     def _defend(self, play: "D6Play", targets: list[Target]) -> bool:
         state, done = play.state, True
         for target in targets:
-            if not self.may_defend(state, target):
-                target.answer = NONE
-            elif not target.defense and (standing := self.standing(state, target)):
-                if standing.closed:
-                    target.answer, target.defense = standing.what, replace(standing)
-                else:
-                    done = False
-            elif not target.answer:
+            if not target.defense and target.answer != NONE and not self._take_answer(play, target):
                 done = False
-            elif not target.defense:
-                with suppress(Refused):  # The defense that was named in advance may have become impossible.
-                    target.defense = self.defense(state, target, target.answer)
-                    pools.use_up(play, target.defense)
             if not (defense := target.defense):
                 continue
             if not self.ready(play, defense):
@@ -258,6 +248,21 @@ class AttackRoll(AimedRoll, kw_only=True, tag="attack"):
         if done and not all(target.result for target in self.targets):
             self.stage = DAMAGING
         return done
+
+    def _take_answer(self, play: "D6Play", target: Target) -> bool:
+        """Give the target the defense that stands, or the one that they chose. False while that must wait."""
+        state = play.state
+        if standing := self.standing(state, target):
+            if standing.closed:
+                target.answer, target.defense = standing.what, replace(standing)
+            return standing.closed
+        if target.answer:
+            with suppress(Refused):  # The defense that was named in advance may have become impossible.
+                target.defense = self.defense(state, target, target.answer)
+                pools.use_up(play, target.defense)
+        if not self.may_defend(state, target):
+            target.answer = NONE
+        return bool(target.answer)
 
     def _stand(self, state: "Game", target: Target, defense: Throw) -> None:
         sheet = state.characters[target.who]
@@ -283,7 +288,7 @@ class AttackRoll(AimedRoll, kw_only=True, tag="attack"):
 
     def _react(self, play: "D6Play", target: Target, does: str, way: str, more: int = 0) -> bool:
         """Offer a power that answers the hit. True once there is nothing to wait for."""
-        if not (reaction := next((each for each in target.reactions if each.does == does), None)):
+        if not (reaction := target.reaction(does)):
             reaction = reactions.offer(play.state, play.state.characters[target.who], does, way, more)
             target.reactions = [*target.reactions, reaction]
         if not reaction.throw:

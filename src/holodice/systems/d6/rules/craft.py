@@ -1,6 +1,7 @@
 """What a vehicle has beyond a sheet: its numbers, and the hits that take from them (V1, V5 to V7)."""
 
 from enum import StrEnum
+from operator import attrgetter
 
 from msgspec import Struct
 
@@ -65,6 +66,7 @@ class Loss(StrEnum):
 
 
 DOOMS = (Loss.BLOWS_UP, Loss.BREAKS_UP)
+_LOSS = attrgetter("loss")
 
 
 class Hit(Struct, omit_defaults=True):
@@ -122,13 +124,16 @@ class Craft(Struct, kw_only=True):
         return self.scale in STARSHIPS if self.hyperdrive is None else self.hyperdrive
 
     def lost(self, loss: Loss) -> int:
-        return sum(hit.amount for hit in self.hits if hit.loss is loss)
+        return sum([hit.amount for hit in self.hits if hit.loss is loss]) if self.hits else 0
 
     def has_lost(self, loss: Loss) -> bool:
-        return any(hit.loss is loss for hit in self.hits)
+        return loss in map(_LOSS, self.hits)
 
     def is_out(self, weapon: str) -> bool:
-        return any(weapon in hit.weapons for hit in self.hits)
+        return weapon in self.weapons_out()
+
+    def weapons_out(self) -> list[str]:
+        return [name for hit in self.hits for name in hit.weapons] if self.hits else []
 
     @property
     def maneuver_left(self) -> int:
@@ -150,7 +155,10 @@ class Craft(Struct, kw_only=True):
     @property
     def doom(self) -> Hit | None:
         """The hit that is counting down to its end."""
-        return next((hit for hit in self.hits if hit.loss in DOOMS and self.damage is not DESTROYED), None)
+        for hit in self.hits:
+            if hit.loss in DOOMS and self.damage is not DESTROYED:
+                return hit
+        return None
 
     def calm_down(self) -> None:
         """The fight is over."""

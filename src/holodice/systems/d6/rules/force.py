@@ -53,9 +53,10 @@ def need_ready(state: "Game", sheet: Sheet, power: Power) -> None:
         sheet.need_unhindered(ACTION)
     if power.costs_point and not sheet.fp:
         raise Refused(f"{power.name} costs a Force Point, and {sheet.name} has none; try something else.")
-    if any(effect.kind == BARRED and effect.label == power.name for effect in sheet.effects):
-        when = "can be tried once a day" if power.once == "day" else "has failed in this fight"
-        raise Refused(f"{power.name} {when}; {sheet.name} must try something else.")
+    for effect in sheet.effects:
+        if effect.kind == BARRED and effect.label == power.name:
+            when = "can be tried once a day" if power.once == "day" else "has failed in this fight"
+            raise Refused(f"{power.name} {when}; {sheet.name} must try something else.")
     if power.up and sheet.keeps_up(power.name):
         raise Refused(f"{sheet.name} already has {power.name} up; drop it with clear.")
 

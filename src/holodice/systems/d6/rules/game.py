@@ -76,7 +76,7 @@ class Game(State[Sheet, AnyRoll], kw_only=True):
 
     def powers_of(self, sheet: Sheet) -> list[Power]:
         """A sheet from another table may name one that this table lacks."""
-        return [power for name in sheet.powers if (power := self.all_powers().get(name))]
+        return list(filter(None, map(self.all_powers().get, sheet.powers)))
 
     def time_left(self, sheet: Sheet, kind: str) -> str:
         """On one of the effects that the clock ends."""

@@ -166,8 +166,9 @@ def _names(sheet: Sheet, purpose: Purpose, skill: str) -> tuple[str, ...]:
 def resisting(rules: D6Rules, sheet: Sheet, user: Sheet) -> Throw:
     """Against a power: Control or Perception, whichever is higher, with no penalty (F3)."""
     throw = pool(rules, Situation(sheet, CHECK, max(("Perception", "Control"), key=sheet.code), user))
-    throw.pips -= sum(modifier.value for modifier in throw.modifiers if modifier.value < 0)
-    throw.modifiers = [modifier for modifier in throw.modifiers if modifier.value > 0]
+    if throw.modifiers:
+        throw.pips -= sum(modifier.value for modifier in throw.modifiers if modifier.value < 0)
+        throw.modifiers = [modifier for modifier in throw.modifiers if modifier.value > 0]
     return throw
 
 

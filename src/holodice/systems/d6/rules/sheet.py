@@ -175,6 +175,8 @@ class Sheet(Character, kw_only=True):
         return self.best_for(weapon.skill, weapon.name)
 
     def best_for(self, skill: str, thing: str) -> str:
+        if not self.custom:
+            return skill
         return max((skill, *(name for name in self.custom if bare(name) == bare(thing))), key=self.code)
 
     def code(self, name: str) -> int:
@@ -197,8 +199,11 @@ class Sheet(Character, kw_only=True):
         """The gear by name. Different things of one name are numbered."""
         kit: dict[str, Item] = {}
         for item in self.gear:
-            names = (item.name if n == 1 else f"{item.name} {n}" for n in itertools.count(1))
-            kit[next(name for name in names if name not in kit)] = item
+            name, number = item.name, 1
+            while name in kit:
+                number += 1
+                name = f"{item.name} {number}"
+            kit[name] = item
         return kit
 
     def kit_names(self, weapons: bool = False) -> dict[str, str]:
@@ -206,7 +211,10 @@ class Sheet(Character, kw_only=True):
         return {**names, **{alias: names[name] for alias, name in WARE_NAMES.items() if name in names}}
 
     def carried(self, name: str) -> Item | None:
-        return next((item for item in self.gear if item.name == name), None)
+        for item in self.gear:
+            if item.name == name:
+                return item
+        return None
 
     def first_weapon(self) -> Item:
         for item in self.gear:

@@ -42,12 +42,12 @@ def is_faster(vehicle: Sheet, rival: Sheet | None) -> bool:
 
 
 def ionizings(vehicle: Sheet) -> int:
-    return sum(effect.kind == IONIZED for effect in vehicle.effects)
+    return [effect.kind for effect in vehicle.effects].count(IONIZED)
 
 
 def ionized(vehicle: Sheet, pips: int) -> int:
     """What the ionizings take from this code, which never goes under 0D."""
-    return min(pips, DIE * ionizings(vehicle))
+    return min(pips, DIE * ionizings(vehicle)) if vehicle.effects else 0
 
 
 def maneuver(vehicle: Sheet) -> int:
@@ -66,12 +66,15 @@ def shields_up(vehicle: Sheet) -> int:
 
 
 def controls_dead(vehicle: Sheet) -> bool:
+    if not vehicle.effects:
+        return False
     dice = craft_of(vehicle).maneuver_left // DIE
     return vehicle.effect(CONTROLS_DEAD) is not None or 0 < dice <= ionizings(vehicle)
 
 
 def working_weapons(vehicle: Sheet) -> list[Item]:
-    return [item for item in vehicle.gear if item.skill and not craft_of(vehicle).is_out(item.name)]
+    out = craft_of(vehicle).weapons_out()
+    return [item for item in vehicle.gear if item.skill and item.name not in out]
 
 
 def need_controls(vehicle: Sheet, to: str = ACTION) -> None:
@@ -100,7 +103,9 @@ def at_station(state: "Game", vehicle: Sheet, station: str) -> list[Sheet]:
 
 def pilot(state: "Game", vehicle: Sheet) -> Sheet | None:
     """Whoever is at the controls, or else the vehicle itself if it has a stock crew."""
-    return next(iter(at_station(state, vehicle, PILOT)), vehicle if stock_crew(vehicle) else None)
+    if flying := at_station(state, vehicle, PILOT):
+        return flying[0]
+    return vehicle if stock_crew(vehicle) else None
 
 
 def flown_by(state: "Game", sheet: Sheet) -> Sheet | None:
@@ -148,7 +153,7 @@ def firing_from(viewer: "D6Viewer", sheet: Sheet, target: Sheet, weapon: str) ->
     vehicle, guns = carrier(state, sheet), guns_for(state, sheet)
     if not vehicle.craft:
         return None
-    is_named = weapon in vehicle.kit()
+    is_named = bool(weapon) and weapon in vehicle.kit()
     if vehicle is sheet and not (stock_crew(vehicle) or vehicle.dead):
         gunners = [c.name for c in state.crew(vehicle) if guns_for(state, c) and viewer.sees(c)]
         remedy = f"attack as {listed(gunners, 'or')}" if gunners else "board someone, or set crew=3D"

@@ -1,13 +1,15 @@
 """The plain tactics, and the sensible ones that the default builds on."""
 
+from collections import Counter
 from collections.abc import Callable
 from functools import lru_cache
 from itertools import product
+from operator import attrgetter
 
 from msgspec.structs import replace
 
 from holodice.dice import pool_odds
-from holodice.engine.state.characters import ALLY, NEUTRAL
+from holodice.engine.state.characters import ALLY
 from holodice.engine.state.effects import DEFENSE, RESISTANCE
 from holodice.engine.tactics import Tactics
 from holodice.systems.d6.commands.care import Aid, Stabilize
@@ -16,6 +18,7 @@ from holodice.systems.d6.commands.defending import Declare
 from holodice.systems.d6.commands.dice import Cp
 from holodice.systems.d6.commands.fighting import Attack
 from holodice.systems.d6.rules import vehicles
+from holodice.systems.d6.rules.attacks import AttackRoll
 from holodice.systems.d6.rules.catalog import MEDPAC, UNARMED, Item
 from holodice.systems.d6.rules.checks import FIRST_AID
 from holodice.systems.d6.rules.codes import DIE
@@ -39,6 +42,7 @@ SURE_SHOT = 0.8  # A second attack is taken only if both keep this chance to hit
 FAIR_CHANCE = 0.5  # First aid is tried only with this chance.
 RESERVE = 2  # Points that are kept for staying on one's feet.
 WORTH_OF_A_POINT = 4  # A point is spent for a shortfall of up to this.
+_IS_COMPLETE = attrgetter("complete")
 
 
 class Plain(Tactics[Game, Sheet, AnyRoll]):
@@ -84,14 +88,14 @@ class Plain(Tactics[Game, Sheet, AnyRoll]):
         if fight.vehicles and not crews.goes_on(fight):
             return
         for sheet in order:
-            if not (sheet.id in fight.fallen or sheet.taken or sheet.side is NEUTRAL):
+            if not (sheet.id in fight.fallen or sheet.taken):
                 enemies = fight.foes if sheet.side is ALLY else fight.allies
                 target = fight.pick(crews.within_reach(fight, sheet) if fight.vehicles else enemies)
                 if target.cover:
                     target = _in_the_open(fight, sheet, target)
                 fight.do(Attack(sheet, target, defense=NONE))
                 if fight.vehicles:
-                    if not crews.goes_on(fight):
+                    if not crews.goes_on_after(fight, target):
                         return
                 elif target.down and fight.fell(target):
                     return
@@ -120,7 +124,7 @@ class Sensible(Plain):
             if not (sheet.held or sheet.defenses) and sheet.declared is None:
                 fight.do(Declare(sheet, *self.declaration(fight, sheet)))
         for sheet in order:
-            for _ in range(0 if sheet.down or sheet.side is NEUTRAL else sheet.allowed - sheet.taken):
+            for _ in range(0 if sheet.down else sheet.allowed - sheet.taken):
                 if not self._act(fight, sheet):
                     return
 
@@ -136,11 +140,13 @@ class Sensible(Plain):
         elif fight.fallen and _give_aid(fight, sheet):
             return True
         else:
-            target = max(enemies, key=lambda foe: (foe.cover != FULL_COVER, _hurt(foe)))
+            target = max(enemies, key=_appeal)
         if fight.vehicles:
             weapon = crews.best_gun(fight, sheet, target)
         fight.do(Attack(sheet, target, weapon, defense="" if target.defenses or target.craft else NONE))
-        return crews.goes_on(fight) if fight.vehicles else not (target.down and fight.fell(target))
+        return (
+            crews.goes_on_after(fight, target) if fight.vehicles else not (target.down and fight.fell(target))
+        )
 
     def declaration(self, fight: D6Fight, sheet: Sheet) -> tuple[int, list[str]]:
         """Working one out is slow, so it is kept for the same state of health and the same odds against."""
@@ -154,15 +160,18 @@ class Sensible(Plain):
         return self._declarations[key]
 
     def choose(self, fight: D6Fight, roll: AnyRoll) -> None:
-        throw = next((throw for throw in roll.pending() if throw.complete), None)
+        throw = next(filter(_IS_COMPLETE, roll.pending()), None)
         if throw and _worth_a_point(fight.state, roll, throw):
             fight.answer(Cp(fight.state.characters[throw.who], roll=roll.id))
         else:
             fight.accept(roll, throw.who if throw else 0)
 
 
-def _hurt(sheet: Sheet) -> int:
-    return DAMAGE_LEVELS.index(sheet.craft.damage) if sheet.craft else SEVERITY[sheet.wound]
+def _appeal(foe: Sheet) -> tuple[bool, int]:
+    """As a target: being in the open counts first, and then being hurt."""
+    return foe.cover != FULL_COVER, DAMAGE_LEVELS.index(foe.craft.damage) if foe.craft else SEVERITY[
+        foe.wound
+    ]
 
 
 def _is_worth_trying(fight: D6Fight, command: Aid | Stabilize | Shields | Repair) -> bool:
@@ -202,8 +211,9 @@ def _forget_peaceful_skills(sheet: Sheet) -> None:
 def _give_aid(fight: D6Fight, medic: Sheet) -> bool:
     """Get a friend back on their feet, or stop one from dying."""
     for friend in fight.state.characters.values():
-        needs_aid = friend.wound is INCAPACITATED and (not friend.tended or medic.carried(MEDPAC))
-        if friend.side is medic.side and friend.aboard == medic.aboard and (friend.dying or needs_aid):
+        if friend.side is not medic.side or friend.aboard != medic.aboard:
+            continue
+        if friend.dying or (friend.wound is INCAPACITATED and (not friend.tended or medic.carried(MEDPAC))):
             command = Stabilize(medic, friend) if friend.dying else Aid(medic, friend)
             if _is_worth_trying(fight, command):
                 fight.do(command)
@@ -228,12 +238,7 @@ def _best_declaration(fight: D6Fight, sheet: Sheet, attackers: float) -> tuple[i
     """The number of attacks and the defense that give the most hits, landed or blocked."""
     state, enemies, worths = fight.state, fight.enemies(sheet), {(1, ""): 0.0}
     body = vehicles.flown_by(state, sheet) or sheet  # A pilot defends their vehicle.
-    threats = [
-        roll
-        for enemy in (*enemies, *(c for c in fight.sheltered if c.side is not sheet.side))
-        if (roll := Attack(replace(enemy, declared=None, defenses=[]), body).planned(fight))
-    ]
-    threat = max(threats, key=lambda roll: sum(other.reach == roll.reach for other in threats), default=None)
+    threat = _usual_threat(fight, sheet, body)
     for actions, defense in product((1, 2), ("", *(ANSWERS[threat.reach] if threat else ()))):
         if defense and not equipped_for(body, defense):
             continue
@@ -251,6 +256,19 @@ def _best_declaration(fight: D6Fight, sheet: Sheet, attackers: float) -> tuple[i
                 )
     actions, defense = max(worths, key=worths.__getitem__)
     return actions, [defense] if defense else []
+
+
+def _usual_threat(fight: D6Fight, sheet: Sheet, body: Sheet) -> AttackRoll | None:
+    """The first of the attacks that the enemies could make, of the commonest reach."""
+    enemies = [*fight.enemies(sheet), *(c for c in fight.sheltered if c.side is not sheet.side)]
+    attacks = (Attack(replace(enemy, declared=None, defenses=[]), body) for enemy in enemies)
+    threats = filter(None, (attack.planned(fight) for attack in attacks))
+    reaches = {c.first_weapon().reach() for c in enemies}
+    if reaches == {"ranged"} or (len(reaches) == 1 and not fight.vehicles):
+        return next(threats, None)
+    rolls = list(threats)
+    counts = Counter(roll.reach for roll in rolls)
+    return max(rolls, key=lambda roll: counts[roll.reach], default=None)
 
 
 def _worth_a_point(state: Game, roll: AnyRoll, throw: Throw) -> bool:

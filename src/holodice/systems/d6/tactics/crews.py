@@ -23,6 +23,12 @@ def goes_on(fight: D6Fight) -> bool:
     return bool(fight.allies and fight.foes)
 
 
+def goes_on_after(fight: D6Fight, target: Sheet) -> bool:
+    """The same after an attack. Most of them fell nobody, and shake up no crew."""
+    has_changed = fight.seats_changed or target.down or (target.craft and target.craft.jolts)
+    return goes_on(fight) if has_changed else True
+
+
 def fill_empty_seats(fight: D6Fight) -> None:
     """The best pilot left takes the controls, and a gunner only if there is nobody else."""
     state = fight.state
@@ -31,6 +37,7 @@ def fill_empty_seats(fight: D6Fight) -> None:
             able, skill = [c for c in state.crew(vehicle) if not c.down], vehicles.craft_of(vehicle).piloting
             if best := max(able, key=lambda c: (c.station != GUNNER, c.code(skill)), default=None):
                 fight.do(Board(best, vehicle, PILOT))
+                fight.seats_changed = True
 
 
 def chores(fight: D6Fight, sheet: Sheet) -> list[Shields | Repair]:

@@ -2,6 +2,7 @@
 
 from functools import lru_cache
 from itertools import takewhile
+from operator import itemgetter
 
 from msgspec.structs import replace
 
@@ -72,7 +73,12 @@ class WithTheForce(Sensible):
         return self._planners[key].declaration(fight, sheet)
 
     def choose(self, fight: D6Fight, roll: AnyRoll) -> None:
-        if self._is_needed is not False and isinstance(roll, AttackRoll) and not roll.pending():
+        if (
+            self._is_needed is not False
+            and isinstance(roll, AttackRoll)
+            and roll.reactions_on_offer()
+            and not roll.pending()
+        ):
             for target in roll.targets:
                 for reaction in roll.reactions_on_offer(target.who):
                     command = UsePower(fight.state.characters[target.who], reaction.power, roll=roll.id)
@@ -141,11 +147,14 @@ def _lashing_out(fight: D6Fight, sheet: Sheet) -> UsePower | None:
     if not (sheet.turned and sheet.run_by_gm) or sheet.is_player or sheet.down:
         return None
     target = fight.enemies(sheet)[0]
+    commands = (UsePower(sheet, p.name, target) for p in fight.state.powers_of(sheet) if p.does in HARMFUL)
+    chance, best = max(
+        ((_success(fight, each), each) for each in commands), key=itemgetter(0), default=(0, None)
+    )
+    if chance <= FAIR_CHANCE:
+        return None
     attack = Attack(sheet, target).planned(fight)
-    least = max(FAIR_CHANCE, _chance(attack.throws()[0].pips, attack.difficulty) if attack else 0)
-    commands = [UsePower(sheet, p.name, target) for p in fight.state.powers_of(sheet) if p.does in HARMFUL]
-    best = max(commands, key=lambda command: _success(fight, command), default=None)
-    return best if best and _success(fight, best) > least else None
+    return None if attack and _chance(attack.throws()[0].pips, attack.difficulty) >= chance else best
 
 
 def _send_bolt(fight: D6Fight, sheet: Sheet, shooter: Sheet) -> None:
