@@ -1,6 +1,6 @@
 """A table's state after some entry, and how the next one is made from it."""
 
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from contextlib import contextmanager
 from typing import Any
 
@@ -44,6 +44,7 @@ class Snapshot:
         # At most one set of unchanged copies, each with the data that it was made from.
         self._spares: list[dict[str, tuple[Plain, Character]]] = []
         self._texts: dict[int, bytes] = {}  # The sheets as JSON, since `==` overlooks the order of keys.
+        self._compared: tuple[State, Collection[int]] | None = None  # A copy, and whom it has changed.
 
     @classmethod
     def first(cls, system: System) -> "Snapshot":
@@ -62,14 +63,18 @@ class Snapshot:
         try:
             yield state
         finally:
-            left = {str(id): c for id, c in state.characters.items() if c.away and self._holds(id, c)}
+            compared, self._compared = self._compared, None
+            absent = {id: sheet for id, sheet in state.characters.items() if sheet.away}
+            touched = compared[1] if compared and compared[0] is state else self._touched(absent)
+            left = {str(id): sheet for id, sheet in absent.items() if id not in touched}
             self._spares[:] = [{key: (saved[key], c) for key, c in left.items()}]
 
     def changes_to(self, state: State) -> list[Change]:
-        """What a command has changed in its working copy."""
+        """What a command has changed in its working copy. It must change no more after this."""
         was, saved = self.state.characters, self.plain["characters"]
         kept = [name for name in SHELVES if getattr(state, name) is getattr(self.state, name)]
-        touched = {id: sheet for id, sheet in state.characters.items() if not self._holds(id, sheet)}
+        touched = self._touched(state.characters)
+        self._compared = state, touched
         plain = flatten(replace(state, characters=touched, **dict.fromkeys(kept, ())))
         cast = (
             saved if [*state.characters] == [*was] else {k: saved.get(k) for k in map(str, state.characters)}
@@ -86,6 +91,9 @@ class Snapshot:
         texts = self._texts.copy()  # The bot replays from here while a command may be adding to them.
         following._texts = {id: text for id, text in texts.items() if str(id) in untouched}
         return following
+
+    def _touched(self, sheets: dict[int, Character]) -> dict[int, Character]:
+        return {id: sheet for id, sheet in sheets.items() if not self._holds(id, sheet)}
 
     def _holds(self, id: int, sheet: Character) -> bool:
         """Is that character just so?"""

@@ -20,7 +20,6 @@ from holodice.store.table_row import TableRow, Transaction
 LAST_NUMBER = 2**31 - 1
 SETTLING = 5.0  # Seconds to spend finding out what became of an unconfirmed commit.
 
-_REVISION = "SELECT revision FROM holodice_tables WHERE id = ? AND deleted_at IS NULL"
 _PRESENT = f"SELECT revision, {snapshots.COLUMNS} FROM {snapshots.JOINED} WHERE id = ? AND deleted_at IS NULL"
 _BODIES = "SELECT body FROM holodice_entries WHERE table_id = ? AND "
 _UNDONE = "SELECT number FROM holodice_entries WHERE table_id = ? AND undone AND number BETWEEN ? AND ?"
@@ -30,6 +29,7 @@ _MARK = "UPDATE holodice_entries SET undone = ? WHERE table_id = ? AND number = 
 class _Cached(NamedTuple):
     revision: int
     snapshot: Snapshot
+    entry: Entry | None = None  # The latest, if this process wrote it.
 
 
 class StoredJournal:
@@ -37,12 +37,11 @@ class StoredJournal:
         self._table_row = table_row
         self._system = system
         self._cached = _Cached(-1, Snapshot.first(system))
+        # If its commit fails, no row ever has its revision, and it is never handed out.
+        self._written: _Cached | None = None
 
     def now(self) -> Snapshot:
-        known = self._cached
-        if self._table_row.rows(_REVISION) != [(known.revision,)]:
-            self._cached = known = self._present()
-        return known.snapshot
+        return self._at(self._table_row.revision())
 
     def write(self, move: Move, seat: Seat, request: str | None) -> Entry | None:
         # Every command gets an id, so that one whose commit goes unconfirmed can safely be sent again.
@@ -69,6 +68,8 @@ class StoredJournal:
             raise
 
     def entry(self, number: int) -> Entry:
+        if (latest := self._cached.entry) and latest.number == number:
+            return latest
         found = self._entries("number = ?", number)
         if not found:
             self.now()  # It refuses if the whole table has gone.
@@ -79,6 +80,8 @@ class StoredJournal:
         before = LAST_NUMBER if before is None else before
         before, limit = (max(0, min(number, LAST_NUMBER)) for number in (before, limit))
         by = "seen" if public else "number"
+        if limit == 1 and (latest := self._cached.entry) and getattr(latest, by) == before - 1 > 0:
+            return [latest]
         return self._entries(f"{by} > 0 AND {by} < ? ORDER BY {by} DESC LIMIT ?", before, limit)[::-1]
 
     def private(self, first: int, last: int, limit: int) -> list[Entry]:
@@ -98,14 +101,12 @@ class StoredJournal:
             return answered[0]
         if may_repeat and (given := answers.find(sql, table, request)):
             return given[0]
-        known = self._cached
-        if known.revision != transaction.revision:
-            self._cached = known = self._present()
-        outcome = self._try(known.snapshot, move, seat, current)
+        now = self._at(transaction.revision)
+        outcome = self._try(now, move, seat, current)
         if isinstance(outcome, tuple):
             row = entry_row(table, outcome[1], request=request)
             if allowance.spend(transaction, table, len(row.body)):
-                return self._keep(transaction, known.snapshot, outcome, seat, row)
+                return self._keep(transaction, now, outcome, seat, row)
             outcome = allowance.full()
         if may_repeat and allowance.spend(transaction, table, len(str(outcome).encode(errors="replace"))):
             answers.keep(sql, table, seat.key or seat.name, request, outcome)
@@ -130,18 +131,29 @@ class StoredJournal:
         snapshots.save(sql, table, before, snapshot)
         if entry.origin:
             sql.execute(_MARK, entry.is_undo, table, entry.origin)
-        if seat.key and seat.role == "player":
+        if entry.joined and seat.key and seat.role == "player":
             seating.hand_over(sql, table, entry.joined, seat.key)
-        transaction.changed(played_at=entry.at)
-        # If the commit fails, no row ever has this revision, and the snapshot is never handed out.
-        self._cached = _Cached(transaction.revision, snapshot)
+            transaction.changed()
+        transaction.played(entry.at)
+        self._written = _Cached(transaction.revision, snapshot, entry)
         return entry
+
+    def _at(self, revision: int | None) -> Snapshot:
+        """The table at a revision that has just been read, or later."""
+        known = self._written
+        if not known or known.revision != revision:
+            known = self._cached
+        if known.revision != revision:
+            known = self._present()
+        self._cached = known
+        return known.snapshot
 
     def _present(self) -> _Cached:
         rows = self._table_row.rows(_PRESENT)
         if not rows:
             raise self._table_row.gone()
         revision, *columns = rows[0]
+        self._table_row.saw(revision)
         try:
             snapshot = Snapshot(self._system, *snapshots.read(columns))
         except (ValueError, TypeError, LookupError, msgspec.DecodeError) as error:

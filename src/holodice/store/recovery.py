@@ -63,14 +63,21 @@ class Recovery:
         self._seats = seats
         self._note = f"seat-requests/{table_row.id}"
 
-    def waiting(self) -> list[Waiting]:
+    def waiting(self, check: bool = True) -> list[Waiting]:
+        """`check` is as for `Seats.admit`."""
+
         def look(sql: Sql) -> list[Waiting]:
             asked = [request for request in self._read(sql) if request.outcome == "waiting"]
             names = {seat.key: _title(seat) for seat in self._seats(sql)} if asked else {}
             familiar = self._familiar(sql, asked)
             return [Waiting(r.key, names[r.seat], r.code, r in familiar) for r in asked if r.seat in names]
 
-        return self._table_row.db.run(look)
+        # Requests lapse with the clock, so only the lack of any can be remembered.
+        if (known := self._table_row.seating(check)).nobody_waits:
+            return []
+        waiting = self._table_row.db.run(look)
+        known.nobody_waits = not waiting
+        return waiting
 
     def on_offer(self, visit: visits.Visit | None) -> list[Seat]:
         return self._table_row.db.run(lambda sql: self._on_offer(sql, visit))

@@ -47,9 +47,12 @@ class Seats:
         self._endings = f"links-ended/{table_row.id}"
         self.recovery = Recovery(table_row, self._everyone)
 
-    def all(self) -> list[Seat]:
-        """In the order in which they sat down."""
-        return _gather(self._table_row.rows(_ALL))
+    def all(self, check: bool = True) -> list[Seat]:
+        """In the order in which they sat down. `check` is as for `admit`."""
+        known = self._table_row.seating(check)
+        if known.seats is None:
+            known.seats = _gather(self._table_row.db.rows(_ALL, self._table))
+        return [*known.seats]
 
     def get(self, key: str) -> Seat | None:
         return next(iter(_gather(self._table_row.rows(_BY_KEY, key))), None)
@@ -168,11 +171,14 @@ class Seats:
 
     def link(self, key: str) -> str:
         """A new token for the seat. Its earlier ones keep working."""
-        return self._table_row.write(
-            lambda transaction: tokens.issue(
-                transaction.sql, self._table, seated(transaction.sql, self._table, key).key
-            )
-        )
+
+        def issue(transaction: Transaction) -> str:
+            seated(transaction.sql, self._table, key)
+            if tokens.is_full(transaction.sql, self._table, key):
+                transaction.changed()
+            return tokens.issue(transaction.sql, self._table, key)
+
+        return self._table_row.write(issue)
 
     def relink(self, key: str) -> str:
         """A new token for the seat, in place of all its earlier ones."""
@@ -185,10 +191,16 @@ class Seats:
 
         return self._table_row.write(replace)
 
-    def admit(self, shown: Iterable[str]) -> dict[str, Seat]:
-        """The seat of each of these tokens that has one here."""
-        passes = tokens.admit_all(self._table_row.db, self._table, shown)
-        return {token: admitted.seat for token, admitted in passes.items() if admitted.seat}
+    def admit(self, shown: Iterable[str], check: bool = True) -> dict[str, Seat]:
+        """The seat of each of these tokens that has one here.
+
+        Without `check`, the answer may date from the last `journal.now()`. That is enough to draw it.
+        """
+        known, shown = self._table_row.seating(check).by_token, set(shown)
+        if new := shown.difference(known):
+            passes = tokens.admit_all(self._table_row.db, self._table, new)
+            known |= {token: admitted.seat for token, admitted in passes.items() if admitted.seat}
+        return {token: known[token] for token in shown if token in known}
 
     def recognize(self, hashes: Sequence[bytes]) -> list[Seat]:
         """The seats that the tokens with these hashes would open."""

@@ -3,9 +3,11 @@
 import secrets
 import threading
 from collections.abc import Callable
+from dataclasses import dataclass, field
 from typing import Any, TypeVar
 
 from holodice.engine.language.words import brief
+from holodice.engine.state.seats import Seat
 from holodice.store import migrations
 from holodice.store.database import Database, Sql, Turn
 from holodice.store.failures import NoSuchTable, Unconfirmed
@@ -22,6 +24,16 @@ def new_revision() -> int:
     return secrets.randbits(62)
 
 
+@dataclass
+class Seating:
+    """What has been read of a table's seats. It is good at these revisions."""
+
+    revisions: tuple[int | None, ...]
+    seats: list[Seat] | None = None
+    by_token: dict[str, Seat] = field(default_factory=dict)
+    nobody_waits: bool = False
+
+
 class Transaction:
     """A transaction that has one table to itself."""
 
@@ -30,9 +42,18 @@ class Transaction:
         self.revision = revision
         self.room = room
         self.changes: dict[str, float | None] = {}
+        self.same_seating = True
 
     def changed(self, **columns: float | None) -> None:
-        """Watchers must hear of this."""
+        """Watchers must hear of this, and every process must read the table again."""
+        self.same_seating = False
+        self._revise(**columns)
+
+    def played(self, at: float) -> None:
+        """The same for an entry, which leaves what this process knows of the seats good."""
+        self._revise(played_at=at)
+
+    def _revise(self, **columns: float | None) -> None:
         self.revision = new_revision()
         self.changes |= {"revision": self.revision, **columns}
 
@@ -49,6 +70,27 @@ class TableRow:
         self._watcher = watcher
         self._writer = Turn(threading.Lock())  # A flood at one table waits here, and takes no connections.
         self._writing = _Writing()
+        self._seating = Seating(())
+
+    def revision(self) -> int | None:
+        """It is None once the table has been erased."""
+        rows = self.rows("SELECT revision FROM holodice_tables WHERE id = ?")
+        return self.saw(rows[0][0] if rows else None)
+
+    def saw(self, revision: int | None) -> int | None:
+        """Whatever is known of the seats must be no older than anything that has been read."""
+        if revision not in self._seating.revisions:
+            self._seating = Seating((revision,))
+        return revision
+
+    def seating(self, check: bool) -> Seating:
+        """Unless it is checked, it is only as fresh as the last snapshot that was taken.
+
+        Add to it only what is read after this call, and never in mid-write.
+        """
+        if check:
+            self.revision()
+        return self._seating
 
     def rows(self, query: str, *values: Any) -> list[Any]:
         """The table's id is the first value.
@@ -70,6 +112,8 @@ class TableRow:
                 result = work(transaction)
             finally:
                 self._writing.sql = None
+            if transaction.same_seating and revision in (seating := self._seating).revisions:
+                seating.revisions = (revision, transaction.revision)
             if transaction.changes:
                 columns, values = " = ?, ".join(transaction.changes), transaction.changes.values()
                 sql.execute(f"UPDATE holodice_tables SET {columns} = ? WHERE id = ?", *values, self.id)

@@ -126,7 +126,7 @@ class Room:
     def _draw(self, clients: list[Client]) -> None:
         screens = self._screens = Screens(self.table, self._screens)
         # Links are checked after the snapshot is taken, so nothing that follows a revocation is shown.
-        seats = self.table.seats.admit(client.token for client in clients)
+        seats = self.table.seats.admit((client.token for client in clients), check=False)
         logs: dict[bool, tuple[tuple[int, str], ...]] = {}
         renames = cache(partial(_renames, now=screens.now))
         for client in clients:

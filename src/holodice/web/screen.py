@@ -1,7 +1,7 @@
 """What one seat's screen shows, as regions of HTML drawn from that seat's view alone."""
 
 from collections.abc import Callable
-from functools import cache
+from functools import cache, partial
 
 from msgspec import Struct
 
@@ -57,7 +57,8 @@ class Screens:
         self._scenes: dict[bool, Scene] = {}
         self._casts: dict[str, str] = {}
         # Python 3.11's cached_property has one lock for all instances, which would queue every table.
-        self._all_seats, self._waiting = cache(table.seats.all), cache(table.seats.recovery.waiting)
+        self._all_seats = partial(table.seats.all, check=False)
+        self._waiting = cache(partial(table.seats.recovery.waiting, check=False))
 
     def regions(self, seat: Seat, look: Selection) -> dict[str, str]:
         if (seat, look) not in self._drawn:
