@@ -2,6 +2,7 @@
 
 import typing
 from collections.abc import Callable, Iterable
+from itertools import count
 from typing import TYPE_CHECKING, Any, Generic
 
 from holodice.dice import Dice, Streams
@@ -15,6 +16,8 @@ from holodice.refusal import Refused
 
 if TYPE_CHECKING:
     from holodice.engine.system import System
+
+_ROLL_IDS = count(2**40)  # Past any that a table has given out.
 
 
 class Fight(Play[S_co], Generic[S_co, C]):
@@ -51,10 +54,12 @@ class Fight(Play[S_co], Generic[S_co, C]):
             return False
         rolls = self.state.rolls
         while rolls:
-            if rolls[0].advance(self):
+            roll = rolls[0]
+            if roll.advance(self):
                 del rolls[0]
             else:
-                self.tactics.choose(self, rolls[0])
+                roll.id = roll.id or next(_ROLL_IDS)  # So that an answer can name it, as at a table.
+                self.tactics.choose(self, roll)
         return True
 
     def answer(self, command: Command[S_co]) -> None:

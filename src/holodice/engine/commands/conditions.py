@@ -1,9 +1,10 @@
 """Conditions: labels on a character that change their rolls, or forbid something, for a while (T3, T4)."""
 
-import copy
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from typing import Annotated
+
+from msgspec.structs import replace
 
 from holodice.engine.commands.actions import ALL, some_of
 from holodice.engine.commands.base import WHO, Arg, Command, Given
@@ -72,7 +73,7 @@ def put_on(play: Play, characters: Sequence[Character], effect: Effect) -> None:
             raise Refused(
                 f"{character.name} has {MOST_CONDITIONS} conditions, the most allowed; clear some first."
             )
-        character.effects = [*others, copy.deepcopy(effect)]
+        character.effects = [*others, replace(effect, on=[*effect.on], blocks=[*effect.blocks])]
 
     def wording(viewer: Viewer) -> Line | None:
         names, what = [c.name for c in characters if viewer.sees(c)], describe(viewer, effect)
