@@ -19,17 +19,27 @@ def kira(site, sit):
     return sit(site, site.table("stell", demo=True), "Kira")
 
 
-def test_a_page_names_every_module_that_it_needs_and_gets_its_styles_in_place(site, kira):
+def test_a_page_gets_its_modules_and_its_styles_in_a_few_files(site, kira):
     named = set(re.findall(r'(?:src|href)="(/static/[^"]+)"', kira.page.get("").text))
     with browser(site) as client:
         files = {address: client.get(address) for address in named}
     for reply in files.values():
         assert reply.headers["content-encoding"] == "gzip"
         assert "immutable" in reply.headers["cache-control"]
-        assert "@import" not in reply.text
-        assert {assets.address(name) for name in re.findall(r'"\./(\S+\.js)";', reply.text)} <= named
-    assert assets.address("storage.js") in named and assets.address("bar.js") not in named
+        assert not re.search(r"^(@import|import|export) ", reply.text, re.MULTILINE)
+    assert len(named) <= 7
+    assert files[assets.address("table.js")].text.count("function shelf(") == 1
     assert (assets.FOLDER / "cards.css").read_text("utf-8") in files[assets.address("table.css")].text
+
+
+def test_every_module_imports_only_what_another_exports():
+    """A browser checks this of separate modules, but not of those that are served as one."""
+    sources = {path.stem: path.read_text("utf-8") for path in assets.FOLDER.glob("*.js")}
+    for name, source in sources.items():
+        for names, module in assets.MODULE_IMPORT.findall(source):
+            assert set(re.findall(r"\w+", names)) <= set(assets.EXPORT.findall(sources[module])), name
+        left = assets.EXPORT.sub("", assets.MODULE_IMPORT.sub("", source))
+        assert not re.search(r"^(import|export)\b", left, re.MULTILINE), name
 
 
 def test_a_changed_file_has_a_new_address_and_an_old_address_is_not_kept(site, tmp_path, monkeypatch):

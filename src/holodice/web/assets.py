@@ -14,7 +14,8 @@ FOLDER = Path(__file__).with_name("static")
 TYPES = {".css": "text/css", ".js": "text/javascript", ".svg": "image/svg+xml"}
 KEPT = "public, max-age=31536000, immutable"
 STYLE_IMPORT = re.compile(r'^@import "(.+)";$', re.MULTILINE)
-MODULE_IMPORT = re.compile(r'^(?:import|export) (?:[^"]* from )?"\./(.+)";$', re.MULTILINE)
+MODULE_IMPORT = re.compile(r'^import (?:(\{[\w, ]+\}) from )?"\./(\w+)\.js";$', re.MULTILINE)
+EXPORT = re.compile(r"^export (?=(?:const|function|async function) (\w+))", re.MULTILINE)
 
 
 @cache
@@ -33,23 +34,34 @@ def address(name: str) -> str:
     return f"/static/{version()}/{name}"
 
 
-@cache
-def modules(name: str) -> tuple[str, ...]:
-    """A module and all that it needs. Left alone, a browser spends a round trip on each level of imports."""
-    found = [name]
-    for module in found:
-        found += [needed for needed in MODULE_IMPORT.findall(_files()[module]) if needed not in found]
-    return tuple(found)
-
-
-def _whole(name: str) -> str:
+def _styles(name: str) -> str:
     """A stylesheet comes with those that it imports in their places."""
-    return STYLE_IMPORT.sub(lambda found: _whole(found[1]), _files()[name])
+    return STYLE_IMPORT.sub(lambda found: _styles(found[1]), _files()[name])
+
+
+def _script(name: str) -> str:
+    """A module comes with all that it imports, since a browser fetches only six files in a round trip.
+
+    Each imported module becomes a function that runs once, in the browser's own order, and returns its
+    exports. So modules may import only by name, never in a circle, and export only functions and constants.
+    """
+    linked: dict[str, str] = {}
+
+    def link(found: re.Match[str]) -> str:
+        names, module = found.groups()
+        if module not in linked:
+            source = MODULE_IMPORT.sub(link, _files()[f"{module}.js"])
+            exports, body = ", ".join(EXPORT.findall(source)), EXPORT.sub("", source)
+            linked[module] = f"const ${module} = (() => {{\n{body}return {{ {exports} }};\n}})();\n"
+        return f"const {names} = ${module};" if names else ""
+
+    entry = MODULE_IMPORT.sub(link, _files()[name])
+    return "".join([*linked.values(), entry])
 
 
 @cache
 def _body(name: str, zipped: bool) -> bytes:
-    body = _whole(name).encode()
+    body = (_script(name) if name.endswith(".js") else _styles(name)).encode()
     return gzip.compress(body) if zipped else body
 
 

@@ -33,6 +33,7 @@ PANELS = {
     "player": {"seats": "My seat"},
     "spectator": {},
 }
+FEW_CARDS, MANY_CARDS = 16, 22  # A small cast gets room, and a large one packs tight.
 
 
 class Selection(Struct, frozen=True):
@@ -88,15 +89,18 @@ class Screens:
 
     def _cast(self, view: Scene) -> str:
         if view.role not in self._casts:
-            cards = "".join(
+            cards = [
                 draw("vehicles.crewed", card, crew, view.turn, view.role)
                 if crew
                 else draw("board.card", card, card.name == view.turn, view.role)
                 for card, crew in view.lineup()
-            )
+            ]
+            size = "few" if len(cards) <= FEW_CARDS else "many" if len(cards) >= MANY_CARDS else ""
             away = sum(card.away for card in view.characters.values())
             self._casts[view.role] = (
-                f'<ol class="cards">{cards}</ol>' if cards else draw("board.nobody", view.role, away > 0)
+                f'<ol class="cards {size}">{"".join(cards)}</ol>'
+                if cards
+                else draw("board.nobody", view.role, away > 0)
             ) + (draw("board.away", away) if away and view.role == "gm" else "")
         return self._casts[view.role]
 

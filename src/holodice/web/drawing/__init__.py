@@ -65,6 +65,6 @@ def zipped_page(request: Request, template: str, **values: Any) -> HTMLResponse:
 
 
 templates.filters.update(percent=percent, listed=listed, counted=counted, slug=bare, json=json.dumps)
-templates.globals.update(static=assets.address, modules=assets.modules, largest_picture=LARGEST_FILE)
+templates.globals.update(static=assets.address, largest_picture=LARGEST_FILE)
 for helper in (draw, key, kinds_of, name_parts, whisper_id, charts.histogram, charts.shade, *offers.HELPERS):
     templates.globals[helper.__name__] = helper

@@ -1,21 +1,22 @@
 // The GM's command bar: completion, history and a preview of what Enter will do.
 import { keep } from "./drafts.js";
 import { items, send } from "./outbox.js";
-import { currentPreview, preview, soon } from "./previews.js";
+import { byId, cancel, make, refusal, soon } from "./page.js";
+import { showHelp } from "./panel.js";
+import { currentPreview, preview } from "./previews.js";
 import { toast } from "./server.js";
 import { shelf } from "./storage.js";
 
 const kept = shelf("", "sessionStorage");
 
-export function commandBar(showHelp) {
-  const [bar, input, list, output] = ["bar", "command", "completions", "preview"].map((id) => document.getElementById(id));
+export function commandBar() {
+  const [bar, input, list, output] = ["bar", "command", "completions", "preview"].map(byId);
   const history = kept.get("history") ?? [];
   let recalled = history.length, completions = [], completed = null, chosen = -1, refused;
 
   function showCompletions(found, line) {
     [completions, completed, chosen] = [found, line, -1];
-    list.replaceChildren(...found.slice(0, 30).map(({ text, hint }, at) =>
-      Object.assign(document.createElement("li"), { id: `completion-${at}`, role: "option", textContent: text, title: hint })));
+    list.replaceChildren(...found.slice(0, 30).map(({ text, hint }, at) => make("li", { id: `completion-${at}`, role: "option", textContent: text, title: hint })));
     list.hidden = !found.length;
     input.ariaExpanded = String(found.length > 0);
     input.removeAttribute("aria-activedescendant");
@@ -54,7 +55,7 @@ export function commandBar(showHelp) {
     const reply = await send({ order: { command: line }, label: "Command", text: line }, retyped);
     if (!reply.error || input.value || !reply.dealtWith()) return;
     put((refused = line));
-    output.replaceChildren(Object.assign(document.createElement("p"), { className: "refusal", textContent: `${line.slice(0, 60)}: ${reply.error}` }));
+    output.replaceChildren(refusal(`${line.slice(0, 60)}: ${reply.error}`));
   }
 
   bar.addEventListener("submit", (event) => {
@@ -66,7 +67,7 @@ export function commandBar(showHelp) {
     recalled = history.length;
     kept.set("history", history.slice(-200));
     put("");
-    soon(input, 0, () => {});
+    cancel(input);
     if (/^help\b/i.test(line)) return showHelp(line.slice(4).trim());
     run(line);
   });
@@ -80,7 +81,7 @@ export function commandBar(showHelp) {
     const exhausted = completed === input.value && !completions.length; // Then Tab leaves, as it does anywhere.
     if (event.key === "Tab" && input.value && !exhausted) {
       event.preventDefault();
-      soon(input, 0, () => {});
+      cancel(input);
       if (completed === null) await look();
       if (completions.length && completed !== null) choose(event.shiftKey ? Math.max(chosen, 0) - 1 : chosen + 1);
     } else if (event.key === "ArrowUp" || event.key === "ArrowDown") {

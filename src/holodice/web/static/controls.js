@@ -9,7 +9,7 @@ export const isTyped = (control) => control.matches("input, textarea") && !isBox
 // A preview's controls are the server's to draw.
 export const controlsOf = (form) => [...form.elements].filter((control) => control.name && control.matches("input, select, textarea") && !control.closest("output"));
 
-// The verb stays, whatever a character is called.
+// The first word is the verb, which stays even if a character has the same name.
 export const renamed = (command, [old, name]) => command.replace(WORD, (word, at) => (at && bare(word) === old ? `"${name}"` : word));
 
 // A form's id changes with a character's name, but its place and its command can be followed through that.

@@ -1,16 +1,16 @@
 // Copying characters and preparation to another table.
+import { byId, make } from "./page.js";
 import { markBusy, newId, post, toast } from "./server.js";
 
 const listed = new WeakSet();
-const part = (id) => document.getElementById(id);
 let request; // Until the form changes, confirming it again is the same request.
 
 function askForLink(form) {
-  part("copy-link").hidden = form.elements.link.disabled = Boolean(form.elements.table.value);
+  byId("copy-link").hidden = form.elements.link.disabled = Boolean(form.elements.table.value);
 }
 
 export async function listTargets() {
-  const form = part("copying");
+  const form = byId("copying");
   if (!form || listed.has(form)) return;
   listed.add(form);
   const { tables = [] } = await fetch("copy").then((answer) => answer.json()).catch(() => ({}));
@@ -18,11 +18,11 @@ export async function listTargets() {
   form.elements.table.prepend(...options);
   form.elements.table.selectedIndex = form.elements.link.value ? options.length : 0;
   if (!form.isConnected) return;
-  part("copy-targets").hidden = !options.length;
+  byId("copy-targets").hidden = !options.length;
   askForLink(form);
 }
 
-// This browser's seat at the other table shows that it is the GM there, by asking for its own link.
+// A GM's link proves the right to copy there. If this browser has a seat at that table, the seat is asked for its link.
 async function target(form) {
   const option = form.elements.table.selectedOptions[0];
   if (option.seat) option.link ??= (await post(`../${option.seat}/link`, {})).url;
@@ -38,15 +38,14 @@ export async function copyToTable(form, submitter) {
   const reply = await post("copy", { ...(await target(form)), selection, confirm }, { id: request });
   markBusy(form, false);
   if (reply.again) return toast(reply.error);
-  const make = (tag, values) => Object.assign(document.createElement(tag), values);
   const said = make("p", { className: reply.error ? "refusal" : reply.done ? "prompt" : "result", textContent: reply.error ?? reply.done ?? reply.text });
   const go = reply.report && !reply.report.refusal ? [make("button", { className: "primary", name: "confirm", textContent: `Copy to ${reply.table}` })] : [];
-  part("copy-report")?.replaceChildren(said, ...go);
-  part("copy-report")?.scrollIntoView({ block: "nearest" });
+  byId("copy-report")?.replaceChildren(said, ...go);
+  byId("copy-report")?.scrollIntoView({ block: "nearest" });
 }
 
 addEventListener("input", ({ target: { form } }) => {
   if (form?.id !== "copying") return;
-  part("copy-report").replaceChildren();
+  byId("copy-report").replaceChildren();
   askForLink(form);
 });

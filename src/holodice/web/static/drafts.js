@@ -38,7 +38,7 @@ function redo(key) {
   }
 }
 
-// It gives a way to put the draft back, which fails if the form has gone or holds something newer.
+// This returns a function that puts the draft back, unless the form has gone or holds something newer.
 export function forget(form) {
   const [key, draft] = [keyOf(form), draftOf(form)];
   drafts.remove(key);
@@ -73,5 +73,5 @@ addEventListener("input", ({ target }) => {
   if (form?.id && !form.matches("[data-saves], [data-instant]") && target.type !== "file" && controlsOf(form).includes(target)) keep(target);
 }, true);
 
-// A post sent from one tab must not wait in another, to be sent again.
+// When one tab sends a draft, the others empty their forms, so that it is not sent twice.
 drafts.watch(redo);

@@ -1,6 +1,7 @@
 // Forms that are not table commands, and downloads.
 import { controlsOf } from "./controls.js";
 import { forget, keep } from "./drafts.js";
+import { byId, make } from "./page.js";
 import { newId, submit, toast } from "./server.js";
 
 const ids = new WeakMap(); // Until a form is answered or changed, pressing it again is the same request.
@@ -11,7 +12,7 @@ export async function sendForm(form, submitter) {
   const reply = await submit(form, submitter, ids.get(form));
   if (reply.again) return reply;
   ids.delete(form);
-  const into = document.getElementById(form.dataset.into);
+  const into = byId(form.dataset.into);
   if (into) into.innerHTML = reply.html ?? "";
   if (reply.html) into?.scrollIntoView({ block: "nearest" });
   else if (!reply.error && !("instant" in form.dataset)) empty(form);
@@ -33,7 +34,7 @@ addEventListener("input", ({ target }) => {
   if (!form?.dataset.post) return;
   ids.delete(form);
   if ("instant" in form.dataset) form.requestSubmit();
-  else document.getElementById(form.dataset.into)?.replaceChildren(); // Its preview is out of date.
+  else byId(form.dataset.into)?.replaceChildren(); // Its preview is out of date.
 });
 
 // A browser reports a refusal as a failed download and hides the reason, so the page asks first.
@@ -45,7 +46,7 @@ addEventListener("click", async (event) => {
     const answer = await fetch(link.href);
     if (!answer.ok) return toast((await answer.json()).error);
     answer.body.cancel();
-    Object.assign(document.createElement("a"), { href: link.href, download: "" }).click();
+    make("a", { href: link.href, download: "" }).click();
   } catch {
     toast("Holodice did not answer; try again when it is back.");
   }

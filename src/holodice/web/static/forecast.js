@@ -1,20 +1,17 @@
 // The GM's forecast panel. A forecast belongs to the socket that asked for it, and ends with that socket.
+import { isLive, tell } from "./live.js";
 import { send } from "./outbox.js";
+import { byId, refusal } from "./page.js";
 import { toast } from "./server.js";
 
 let running = false;
 
-function say(text) {
-  const refusal = Object.assign(document.createElement("p"), { className: "refusal", textContent: text });
-  document.getElementById("forecast")?.replaceChildren(refusal);
-}
-
-export function forecastDrawn(region) {
-  running = Boolean(region?.querySelector("progress"));
+export function forecastDrawn() {
+  running = Boolean(byId("forecast")?.querySelector("progress"));
 }
 
 export function forecastLost() {
-  if (running) say("The connection was lost, which stopped this forecast; press Forecast to start again.");
+  if (running) byId("forecast")?.replaceChildren(refusal("The connection was lost, which stopped this forecast; press Forecast to start again."));
   running = false;
 }
 
@@ -26,9 +23,9 @@ async function apply(button) {
   if (reply.done || (reply.error && reply.dealtWith())) toast(reply.error ?? reply.done, !reply.error);
 }
 
-export function askForecast(form, submitter, line) {
+export function askForecast(form, submitter) {
   if (submitter?.name === "apply") return apply(submitter);
-  if (line.isLive() && line.send({ forecast: Object.fromEntries(new FormData(form, submitter)) })) running = true;
+  if (isLive() && tell({ forecast: Object.fromEntries(new FormData(form, submitter)) })) running = true;
   else toast("A forecast needs the connection; ask again when it is back.");
 }
 

@@ -1,11 +1,15 @@
 // The import form. The server keeps nothing, so the file is sent again with every correction.
 import { empty } from "./files.js";
-import { soon } from "./previews.js";
+import { byId, cancel, refusal, soon } from "./page.js";
+import { openPanel } from "./panel.js";
 import { markBusy, newId, post, toast } from "./server.js";
+import { shelf } from "./storage.js";
 
 const [PAUSE, RETRY] = [500, 2000];
-const report = () => document.getElementById("import-report");
-let corrections = {}; // Each holds for as long as its character's part of the file stays the same.
+const report = () => byId("import-report");
+const kept = shelf(`import ${location.pathname} `, "sessionStorage");
+// Each holds for as long as its character's part of the file stays the same, even through a reload.
+let corrections = kept.get("corrections") ?? {};
 let id = newId(); // Until the form is answered or changed, pressing Import again is the same request.
 let latest = 0;
 
@@ -30,18 +34,18 @@ async function preview(form) {
   const footer = report().querySelector("footer");
   if (!footer) return toast(reply.error);
   // What is on show is out of date, so it must not be imported.
-  const textContent = reply.again ? "Holodice is not answering. Your corrections are kept, and it will be asked again." : reply.error;
-  footer.replaceChildren(Object.assign(document.createElement("p"), { className: "refusal", textContent }));
+  const why = reply.again ? "Holodice is not answering. Your corrections are kept, and it will be asked again." : reply.error;
+  footer.replaceChildren(refusal(why));
   if (reply.again) soon(report(), RETRY, () => preview(form));
 }
 
 function callOff() {
   latest++;
-  soon(report(), 0, () => {});
+  cancel(report());
 }
 
 // A player is shown the sheet that they have brought.
-export async function sendImport(form, submitter, showSheet) {
+export async function sendImport(form, submitter) {
   if (form.hasAttribute("aria-busy")) return;
   callOff();
   markBusy(form, true);
@@ -51,9 +55,10 @@ export async function sendImport(form, submitter, showSheet) {
     if (!reply.again) id = newId();
     if (!reply.error) {
       corrections = {};
+      kept.remove("corrections");
       report()?.replaceChildren();
       empty(form);
-      if (reply.joined) showSheet(reply.joined);
+      if (reply.joined) openPanel("sheet", reply.joined);
     } else if (!reply.again && report()?.firstChild) await preview(form); // It marks the box that is wrong.
   } else {
     toast("");
@@ -66,6 +71,7 @@ export async function sendImport(form, submitter, showSheet) {
 
 function correct(box, wait) {
   corrections[box.dataset.box] = box.type === "checkbox" ? (box.checked ? "yes" : "no") : box.value;
+  kept.set("corrections", corrections);
   const { form } = box;
   soon(report(), wait, () => preview(form));
 }

@@ -1,8 +1,10 @@
 // A card's own menu, for the GM: conditions, range and cover, right beside the button that opens it.
+import { byId } from "./page.js";
+import { look, lookAt } from "./panel.js";
 
 const GAP = 6;
-const menu = document.getElementById("menu");
-let region; // A card has a button for it, and so have the moves.
+const menu = byId("menu");
+let region; // Where it was opened: a card has a button for it, and so have the moves.
 const buttonOf = (name) => [...region.querySelectorAll("[data-menu]")].find(({ dataset }) => dataset.menu === name);
 
 // It keeps its place while it is open, so that nothing moves under the pointer unless it must.
@@ -13,39 +15,37 @@ function place(button) {
   menu.style.setProperty("--top", `${Math.max(below ? bottom + GAP : top - GAP - menu.offsetHeight, GAP)}px`);
 }
 
-export function cardMenu(look, lookAt) {
-  function close() {
-    if (!look.menu) return;
-    if (menu.contains(document.activeElement)) buttonOf(look.menu)?.focus({ preventScroll: true });
-    menu.hidden = true;
-    lookAt({ menu: "" });
-  }
-
-  function open(button) {
-    region = button.closest("#cast, #moves");
-    menu.hidden = true;
-    lookAt({ menu: button.dataset.menu });
-  }
-
-  function drawn() {
-    const button = buttonOf(look.menu);
-    if (!button) return close();
-    if (!menu.hidden || menu.firstElementChild?.dataset.name !== look.menu) return;
-    menu.hidden = false;
-    place(button);
-    menu.focus({ preventScroll: true });
-  }
-
-  addEventListener("click", ({ target }) => {
-    const button = target.closest("[data-menu]");
-    if (button && button.dataset.menu !== look.menu) open(button);
-    else if (!target.closest("#menu") || target.closest("[data-shut]")) close();
-  });
-  addEventListener("contextmenu", (event) => {
-    const button = event.target.closest(".card")?.querySelector("[data-menu]");
-    if (!button) return;
-    event.preventDefault();
-    open(button);
-  });
-  return { close, drawn };
+export function closeMenu() {
+  if (!look.menu) return;
+  if (menu.contains(document.activeElement)) buttonOf(look.menu)?.focus({ preventScroll: true });
+  menu.hidden = true;
+  lookAt({ menu: "" });
 }
+
+function open(button) {
+  region = button.closest("#cast, #moves");
+  menu.hidden = true;
+  lookAt({ menu: button.dataset.menu });
+}
+
+// It stays hidden until its drawing has come.
+export function showMenu() {
+  const button = buttonOf(look.menu);
+  if (!button) return closeMenu();
+  if (!menu.hidden || menu.firstElementChild?.dataset.name !== look.menu) return;
+  menu.hidden = false;
+  place(button);
+  menu.focus({ preventScroll: true });
+}
+
+addEventListener("click", ({ target }) => {
+  const button = target.closest("[data-menu]");
+  if (button && button.dataset.menu !== look.menu) open(button);
+  else if (!target.closest("#menu") || target.closest("[data-shut]")) closeMenu();
+});
+addEventListener("contextmenu", (event) => {
+  const button = event.target.closest(".card")?.querySelector("[data-menu]");
+  if (!button) return;
+  event.preventDefault();
+  open(button);
+});

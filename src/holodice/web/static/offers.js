@@ -32,13 +32,14 @@ function describe(form) {
   return { form: keyOf(form), label: button.dataset.label ?? button.getAttribute("aria-label") ?? button.textContent, text: typed.map((control) => control.value).join("\n") };
 }
 
-// The form is emptied as it is sent, so whatever is typed into it next is a new draft. It gives nothing if it is not sent.
+// The form is emptied as it is sent, so whatever is typed into it next is a new draft.
+// This returns the server's reply, or nothing if the form was not sent.
 export async function take(form) {
   const about = { ...describe(form), order: orderOf(form) };
   if (showsResult(form)) {
     const shown = currentPreview(form);
     if (!shown) return toast("The preview is not ready; read it when it comes, then confirm.");
-    about.basis = { seen: shown.seen, own: [] }; // It is confirmed as it was shown, which is more than a stamp can promise.
+    about.basis = { seen: shown.seen, own: [] }; // Any post since the preview makes it stale, which a stamp would miss.
   } else if (form.dataset.stamp) about.order.stamp = Number(form.dataset.stamp);
   const { stamp, answers } = about.order;
   about.edit = stamp === undefined && !form.matches(".full"); // On a stepper, every tap counts.
@@ -69,6 +70,9 @@ export async function take(form) {
   } else if (form.closest("details.offer") && !draftOf(form)) fold(form.closest("details.offer"));
   return reply;
 }
+
+// A click elsewhere folds the toolbar's forms.
+addEventListener("click", ({ target }) => target.closest("#tools details, #bar") || document.querySelectorAll("#tools details.offer[open]").forEach(fold));
 
 // Opening one form folds its neighbours away.
 addEventListener("toggle", ({ target }) => {

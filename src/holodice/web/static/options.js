@@ -2,10 +2,9 @@
 import { controlsOf } from "./controls.js";
 import { draftOf, forget, keep } from "./drafts.js";
 import { send } from "./outbox.js";
-import { soon } from "./previews.js";
+import { byId, soon } from "./page.js";
 import { post, toast } from "./server.js";
 
-const byId = (id) => document.getElementById(id);
 const asked = new WeakMap(); // What each form's charts and notes are of, or soon will be.
 
 // Only what was edited is sent, so another GM's change to something else stands.

@@ -2,6 +2,7 @@
 //
 // A seat's tabs share the outbox. Any of them may send its first item, since the server does an id only once.
 // An item has its `order` for the server, a `label` and any typed `text` to show, and at last a `reply`.
+import { loaded, role } from "./page.js";
 import { newId, post } from "./server.js";
 import { shelf } from "./storage.js";
 
@@ -14,8 +15,7 @@ export const NEVER = Number.MAX_SAFE_INTEGER;
 const stored = shelf(`outbox ${location.pathname} `);
 const askers = new Map();
 const listeners = [];
-const { role } = document.getElementById("top").dataset;
-let seen = Number(document.getElementById("top").dataset.seen);
+let seen = Number(loaded.seen);
 let sending, timer, resume, trouble = "", troubledAt = 0;
 
 export const items = () => stored.entries().map(([, item]) => item).sort((one, other) => one.at - other.at || one.id.localeCompare(other.id));
@@ -50,8 +50,13 @@ export function send(about, replacing = []) {
   for (const { id } of replacing) stored.remove(id);
   const answered = new Promise((resolve) => askers.set(item.id, resolve));
   changed();
-  // A refusal stays on show, unless its asker deals with it while the user is still looking.
-  const dealtWith = () => (troubledAt < at || Date.now() - at < LATE) && (discard(item.id) ?? true);
+  // A refusal stays in the strip at the top, unless the caller takes it with `dealtWith` to show it in place.
+  // That fails after a long outage, when the user may be looking elsewhere.
+  function dealtWith() {
+    const inTime = troubledAt < at || Date.now() - at < LATE;
+    if (inTime) discard(item.id);
+    return inTime;
+  }
   return answered.then((reply) => ({ ...reply, dealtWith }));
 }
 
@@ -73,7 +78,8 @@ export function hurry() {
   resume?.();
 }
 
-// A typed line allows for all that its user did before it. A button allows only for edits, and for a roll's other boxes.
+// The user's own earlier posts that must not make this item stale. For a typed line that is all of them.
+// For a button it is only edits, and totals typed into the same roll's other boxes.
 function basisOf({ basis, order, at, roll, form }) {
   const allowed = (item) => order.stamp == null || item.edit || (roll && item.roll === roll && item.form !== form);
   const earlier = items().filter((item) => item.at < at && item.reply?.post > basis.seen && allowed(item));

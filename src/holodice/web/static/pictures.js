@@ -5,6 +5,7 @@ import { formsWith, keyOf } from "./controls.js";
 import { fill } from "./drafts.js";
 import { labelOf } from "./fields.js";
 import { send, watch } from "./outbox.js";
+import { byId } from "./page.js";
 import { toast, upload } from "./server.js";
 
 const NONE = "none";
@@ -32,7 +33,7 @@ export function showPictures() {
   }
 }
 
-// What to do with a key is settled now, since the form may be gone by the time that there is one.
+// This returns the function that saves a picture's key. It reads the form now, which may be gone when the upload ends.
 function keeper(box) {
   const [{ name }, key, command, label] = [box, keyOf(box.form), box.form.dataset.saves, labelOf(box)];
   return (picture) => (command ? send({ order: { command, answers: [[name, picture]] }, edit: true, label, basis: null }) : fill(key, name, picture));
@@ -93,7 +94,7 @@ addEventListener("submit", (event) => {
   toast("That will be saved as soon as its picture has arrived.", true);
 }, true);
 
-const zoom = document.getElementById("zoom");
+const zoom = byId("zoom");
 
 addEventListener("click", ({ target }) => {
   if (target.closest("#zoom")) return zoom.close();

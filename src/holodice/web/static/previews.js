@@ -1,15 +1,10 @@
 // What a form would send, and what would come of it.
 import { lastSeen } from "./outbox.js";
+import { refusal, soon } from "./page.js";
 import { post } from "./server.js";
 
 const PATIENCE = 10_000;
-const timers = new WeakMap();
 const previewed = new WeakMap(); // What each form's preview is of, and the post that it was made after.
-
-export function soon(owner, wait, job) {
-  clearTimeout(timers.get(owner));
-  timers.set(owner, setTimeout(job, wait));
-}
 
 export const preview = (order) => post("preview", order, { signal: AbortSignal.timeout(PATIENCE) });
 
@@ -30,7 +25,8 @@ function requireTicks(form) {
 
 export function orderOf(form) {
   const answers = [...new FormData(form)].filter(([, value]) => value.trim());
-  // A preview draws its boxes as they were last sent, so there an empty one must go on saying no.
+  // A browser leaves out an unticked box. It must say "no" if it was ticked by default, or if it is in a preview,
+  // whose defaults are only what was last sent.
   for (const box of form.querySelectorAll("[data-flag], output [type=checkbox][name]")) {
     if (!box.checked && (box.closest("output") ? !box.disabled : box.defaultChecked)) answers.push([box.name, "no"]);
   }
@@ -63,8 +59,7 @@ async function showPreview(form) {
   // The user's choices in the old preview are kept for the next try.
   if (reply.again && showsResult(form)) return soon(form, 1000, () => showPreview(form));
   const pushes = !output.innerHTML && form.closest("details.offer")?.firstElementChild === document.activeElement;
-  const refusal = Object.assign(document.createElement("p"), { className: "refusal", textContent: reply.error });
-  Idiomorph.morph(output, reply.html ?? (showsResult(form) ? refusal.outerHTML : ""), { morphStyle: "innerHTML" });
+  Idiomorph.morph(output, reply.html ?? (showsResult(form) ? refusal(reply.error).outerHTML : ""), { morphStyle: "innerHTML" });
   previewed.set(form, { asked: asking(form), seen });
   markReady(form);
   if (pushes) form.querySelector(".go").scrollIntoView({ block: "nearest" }); // The odds came after the form unfolded.

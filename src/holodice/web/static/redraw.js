@@ -1,9 +1,10 @@
 // Redrawing part of the page without losing what the user has typed, picked or opened, or their place in it.
-import { controlsOf, formsWith, isTyped, keyOf, renamedKey } from "./controls.js";
+import { controlsOf, formsWith, isTyped, keyOf, renamedKey, reset } from "./controls.js";
 import { draftOf, renameDrafts, restore } from "./drafts.js";
 import { isEdited, renameEdits } from "./fields.js";
 
-// A field keeps what is being typed, but must still learn what is saved. With nothing unsaved, it follows an undo.
+// Whether the field in hand keeps its value, because the user is typing in it. Its default still follows the server's.
+// A sheet's field with nothing unsaved takes the new value, as after an undo.
 function holds(control, next) {
   if (control !== document.activeElement || !control.form || !isTyped(control)) return false;
   const typed = control.form.dataset.saves ? isEdited(control) || next.defaultValue === control.defaultValue : draftOf(control.form)?.values[control.name];
@@ -17,13 +18,18 @@ export function redraw(region, html) {
     morphStyle: "innerHTML",
     callbacks: {
       beforeNodeMorphed: (node, next) => {
+        // Most of a region is as it was, and the browser sees that far sooner than a walk through it would.
+        if (node.isEqualNode(next)) return false;
         if (node.id === next.id && holds(node, next)) held = node;
         return !(node.matches?.("[data-keep], [data-search]") && node.id === next.id);
       },
       beforeAttributeUpdated: (name, node) => name !== "open" && name !== "aria-busy" && !(name === "value" && node === held),
     },
   });
-  for (const form of region.closest("form") ? [region.closest("form")] : region.querySelectorAll("form")) restore(form);
+  for (const form of region.closest("form") ? [region.closest("form")] : region.querySelectorAll("form")) {
+    if ("instant" in form.dataset) controlsOf(form).forEach(reset); // It has no draft, and shows only what is saved.
+    restore(form);
+  }
 }
 
 // A new name gives a character's forms new ids. What was open and in hand is found again after `draw`.

@@ -1,4 +1,5 @@
 // The scene's fold, and what is new to this screen: a handout or a whisper that it has not opened yet.
+import { byId, role } from "./page.js";
 import { shelf } from "./storage.js";
 
 const MOST_NEWS = 3;
@@ -7,8 +8,7 @@ const FEW = 12;
 const MOST_ACROSS = 7;
 const HELD_FOR = 60_000;
 const opened = shelf(`opened ${location.pathname} `);
-const gm = document.body.matches(".gm");
-const held = document.getElementById("held-up");
+const held = byId("held-up");
 let given, timer, fitted, chosen, scene = document.querySelector(".scene")?.id;
 
 export function showNews() {
@@ -22,18 +22,18 @@ export function showNews() {
 
 // On a wide screen a scene stands open while the cast still fits, until the user folds or unfolds it.
 export function fitScene() {
-  const [fold, cast] = [document.querySelector(".scene > details"), document.getElementById("cast")];
-  const [cards, crowded] = [cast.querySelectorAll(".card").length, !document.getElementById("drawer").hidden];
+  const [fold, cast] = [document.querySelector(".scene > details"), byId("cast")];
+  const [cards, crowded] = [cast.querySelectorAll(".card").length, !byId("drawer").hidden];
   const asked = `${fold?.id} ${cards} ${crowded}`;
   if (!fold || held || fold.id === chosen || asked === fitted || !matchMedia("(min-width: 60rem)").matches) return;
   fitted = asked;
   fold.open = true;
-  if ("fighting" in fold.dataset || (gm && (cards > FEW || crowded))) fold.open = cast.scrollHeight <= cast.clientHeight;
+  if ("fighting" in fold.dataset || (role === "gm" && (cards > FEW || crowded))) fold.open = cast.scrollHeight <= cast.clientHeight;
 }
 
 // Nobody scrolls a TV. The stylesheet goes by the number of cards, which does not allow for crews, chases or many tags.
 export function fitCast() {
-  const [cast, cards] = [document.getElementById("cast"), document.querySelector(".spectator .cards")];
+  const [cast, cards] = [byId("cast"), document.querySelector(".spectator .cards")];
   if (!cards) return;
   cards.style.removeProperty("--across");
   let across = Number(getComputedStyle(cards).getPropertyValue("--across"));

@@ -1,9 +1,10 @@
 // The strip at the top: whether the line is down, what has not been saved yet, and what was refused.
 import { discard, giveUp, items, lasts, lastTrouble, watch } from "./outbox.js";
+import { byId } from "./page.js";
 import { NO_ANSWER, toast } from "./server.js";
 
 const SLOW = 1500; // Anything quicker is not worth moving the page for.
-const [strip, notice, refusals, queue, pattern] = ["outbox", "offline", "refusals", "queue", "unsent-row"].map((id) => document.getElementById(id));
+const [strip, notice, refusals, queue, pattern] = ["outbox", "offline", "refusals", "queue", "unsent-row"].map(byId);
 let outage = "", timer;
 
 export function showOutage(text) {
@@ -40,13 +41,14 @@ function draw() {
   const shown = outage || wait <= 0 ? waiting.filter((item) => !item.field || waiting.findLast((other) => other.field === item.field) === item) : [];
   const refused = all.filter((item) => item.reply?.error);
   const said = headline(shown);
+  clearTimeout(timer);
+  if (wait > 0) timer = setTimeout(draw, Math.min(wait, SLOW));
+  if (strip.hidden && !said && !refused.length) return;
   if (notice.textContent !== said) notice.textContent = said;
   Idiomorph.morph(refusals, refused.map(row), { morphStyle: "innerHTML" });
   Idiomorph.morph(queue, shown.map(row), { morphStyle: "innerHTML" });
   queue.parentElement.hidden = !said;
   strip.hidden = !said && !refused.length;
-  clearTimeout(timer);
-  if (wait > 0) timer = setTimeout(draw, Math.min(wait, SLOW));
 }
 
 strip.addEventListener("click", ({ target }) => {
