@@ -52,6 +52,7 @@ class Arg(Struct, frozen=True, eq=False):
     read: Callable[[str], object] | None = None
     write: Callable[[int], str] = str  # The reverse of `read`, for an offer.
     private: bool = False  # Its text never reaches the players.
+    implied: Callable[[Viewer, Given], object] | None = None  # Finds it, if a line names only the other one.
     keys: str = ""  # A pattern for the KEY=VALUE fields that may follow a `rest` field.
 
 
@@ -88,7 +89,7 @@ class Param(Struct, frozen=True):
         else:
             holes = {"character": "NAME", "number": "N", "flag": "yes"}
             text = f"{self.name}={holes.get(self.kind, '...')}"
-        return text if self.required else f"[{text}]"
+        return text if self.required and not self.arg.implied else f"[{text}]"
 
 
 class Command(Struct, Generic[S_contra], gc=False):

@@ -80,19 +80,23 @@ class FieldReader:
         self.by_place = False  # Once `set Kira` has said who, `name=` is a field like any other.
 
     def read(self, text: str) -> Command:
-        self.fill(text)
-        for param in self.params.values():
-            if param.required and param.field not in self.given:
+        self.fill(text, is_whole=True)
+        missing = [p for p in self.params.values() if p.required and p.field not in self.given]
+        for param in missing:
+            if not (param.arg.implied and len(missing) == 1):
                 raise self.misuse(f"{self.command.verb()} needs its {param.arg.noun or param.name}")
+            self.given[param.field] = param.arg.implied(self.viewer, self.given)
         command = self.command(**self.given)
         refuse_secrets(command.public_texts())
         return command
 
-    def fill(self, text: str) -> None:
+    def fill(self, text: str, is_whole: bool = False) -> None:
         loose, pairs = self.sort(text)
         self.by_place = bool(loose and self.extras)
         named = {pair.key.lower() for pair in pairs if self.declared(pair.key)}
         slots = [p for p in self.params.values() if p.positional and p.name not in named]
+        if is_whole and self.leaves_out_first(slots, loose):
+            del slots[0]
         # In declared order, since a field's choices can depend on an earlier one.
         for param in self.params.values():
             if param in slots and loose:
@@ -113,6 +117,13 @@ class FieldReader:
         for pair in pairs:
             if not self.declared(pair.key):
                 self.take_extra(pair.key, pair.text)
+
+    def leaves_out_first(self, slots: Sequence[Param], loose: Sequence[Word]) -> bool:
+        """Do all the words make one name, where two are needed and the first can be implied?"""
+        if not (slots[1:] and slots[0].arg.implied and slots[1].required):
+            return False
+        phrase = " ".join(word.text for word in loose)
+        return len(loose) == 1 or bool(meanings(phrase, slots[1].known(self.viewer, self.given) or {}))
 
     def take_up_to_commas(self, param: Param, loose: list[Word]) -> None:
         """Take each name that a comma follows."""

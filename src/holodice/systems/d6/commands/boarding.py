@@ -2,7 +2,7 @@
 
 from typing import Annotated
 
-from holodice.engine.commands.actions import some_of
+from holodice.engine.commands.actions import people, some_of
 from holodice.engine.commands.base import Arg, Command, Given
 from holodice.engine.language.words import listed
 from holodice.refusal import Refused
@@ -23,18 +23,34 @@ Vehicle = Annotated[Sheet, Arg("Which vehicle.", vehicle_choices, noun="vehicle"
 class Board(Command[Game]):
     """Get into a vehicle, or change stations in it. It is no action.
 
-    With no station named, it is the pilot's if nobody flies the vehicle, and otherwise a passenger's.
+    With no station named, it is the pilot's if nobody flies the vehicle, and otherwise a passenger's. When
+    several board, their best pilot gets in first.
     """
 
     topic = "Vehicles"
     needs_presence = True
 
-    who: Annotated[Sheet, Arg("Who gets in.", own=True)]
+    who: Annotated[Sheet | list[Sheet], Arg("Who gets in: a name, a group's, or all.", people, own=True)]
     vehicle: Vehicle
     as_: Annotated[str, Arg("Their station.", STATIONS, noun="station")] = ""
 
+    def riders(self) -> list[Sheet]:
+        """Of several, those who are aboard already stay as they are."""
+        if isinstance(self.who, Sheet):
+            return [self.who]
+        outside = [sheet for sheet in self.who if sheet.aboard != self.vehicle.id]
+        return sorted(outside, key=lambda c: (c.down, -c.code(vehicles.piloting(c, self.vehicle))))
+
     def check(self, viewer: D6Viewer) -> None:
-        state, sheet, vehicle = viewer.state, self.who, self.vehicle
+        if not (riders := self.riders()):
+            raise Refused(f"None of them is left to board {self.vehicle.name}; name one, to change stations.")
+        if self.as_ == PILOT and len(riders) > 1:
+            raise Refused(f"{self.vehicle.name} has one pilot; name them alone, or leave out as.")
+        for sheet in riders:
+            self._need_way_in(viewer, sheet)
+
+    def _need_way_in(self, viewer: D6Viewer, sheet: Sheet) -> None:
+        state, vehicle = viewer.state, self.vehicle
         if sheet.craft:
             raise Refused(f"{sheet.name} is a vehicle; name the person first, and then what they board.")
         vehicles.craft_of(vehicle)
@@ -57,7 +73,11 @@ class Board(Command[Game]):
                 viewer.gm_only(f"put {sheet.name} aboard a vehicle that is not on their side")
 
     def run(self, play: D6Play) -> None:
-        state, sheet, vehicle = play.state, self.who, self.vehicle
+        for sheet in self.riders():
+            self._seat(play, sheet)
+
+    def _seat(self, play: D6Play, sheet: Sheet) -> None:
+        state, vehicle = play.state, self.vehicle
         was_aboard = sheet.aboard == vehicle.id
         usual = sheet.station if was_aboard else PASSENGER
         station = self.as_ or (usual if vehicles.pilot(state, vehicle) else PILOT)

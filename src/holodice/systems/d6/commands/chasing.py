@@ -2,8 +2,10 @@
 
 from typing import Annotated, cast
 
+from holodice.engine import turns
 from holodice.engine.commands.actions import Action
-from holodice.engine.commands.base import Arg, Choices, Command
+from holodice.engine.commands.base import Arg, Choices, Command, Given
+from holodice.engine.state.characters import NEUTRAL
 from holodice.engine.state.effects import CHECK
 from holodice.refusal import Refused
 from holodice.systems.d6.commands.arguments import Actions, as_total, skills_of
@@ -23,17 +25,35 @@ def _skill(help: str, whose: str) -> Arg:
     return Arg(help, choices, RARE_SPELLINGS, positional=True, noun="skill")
 
 
+def _hunter(viewer: D6Viewer, given: Given) -> Sheet:
+    """The one who is after this quarry already, or else the only one who could be meant."""
+    state, named = viewer.state, given["quarry"]
+    quarry = vehicles.carrier(state, named)
+    able = [c for c in viewer.cast() if viewer.controls(c) and not (c.down or state.is_idle(c))]
+    bodies = {body.id: body for body in (vehicles.carrier(state, c) for c in able)}
+    if (chase := quarry.chase) and not chase.result and bodies.keys() & {chase.hunter, quarry.id}:
+        hunters = [c for c in viewer.cast() if c.id == chase.hunter]
+    else:
+        rivals = [c for c in bodies.values() if c.side not in (quarry.side, NEUTRAL)]
+        up = turns.whose_turn(viewer)
+        hunters = [c for c in rivals if up and c.id == (up.aboard or up.id)] or rivals
+    if len(hunters) != 1 or not viewer.sees(hunters[0]):
+        raise Refused(f"It is not clear who chases {named.name}; name the hunter first, and then the quarry.")
+    return hunters[0]
+
+
 class GiveChase(Action[Game, ChaseRoll]):
     """Roll one round of a chase. The winner moves the range by a band, until the quarry is caught or escapes.
 
     It is an action for both. Pilots add maneuver, and the faster gains 1D. A player can chase an NPC, or go
-    on fleeing from one, once in a round.
+    on fleeing from one, once in a round. With only the quarry named, the hunter is whoever is after them
+    already, or else your own character or whoever has the turn.
     """
 
     word = "chase"
     topic = "Vehicles"
 
-    who: Annotated[Sheet, Arg("The hunter. Someone aboard a vehicle stands for it.")]
+    who: Annotated[Sheet, Arg("The hunter. Someone aboard a vehicle stands for it.", implied=_hunter)]
     quarry: Annotated[Sheet, Arg("Who flees.")]
     skill: Annotated[str, _skill("On foot, the hunter's skill. Running, unless you say.", "who")] = ""
     response: Annotated[str, _skill("On foot, the quarry's skill, if it differs.", "quarry")] = ""
