@@ -14,7 +14,7 @@ from holodice.dice import seeded_dice
 from holodice.engine.state.characters import FOE
 from holodice.pictures import images, keys
 from holodice.store import Store
-from holodice.systems.data import read_pictures
+from holodice.systems.data import read_pictures, read_table
 
 PLOTS = {
     "stell": {
@@ -74,7 +74,8 @@ def fight(table, fighters):
 
 
 def assert_nothing_early(table, player):
-    seen, now = seen_by(table, player), state(table)
+    title = read_table(table.system.name, "adventure.toml")["title"]  # It may share a word with a counter.
+    seen, now = seen_by(table, player).replace(title, ""), state(table)
     for scene in now.scenes:
         assert not any(line in seen for line in scene.notes.splitlines())
         assert (scene.text in seen) == (scene.title in seen) == scene.played
@@ -123,6 +124,18 @@ def test_a_demo_plays_to_its_end(system):
     assert_nothing_early(table, first)
     with pytest.raises(holodice.Refused, match="No prepared scene is left"):
         table.do("scene")
+
+
+@each_system
+def test_the_story_opens_with_the_title_and_the_first_scene(system):
+    table = opened(system)
+    title, scene, *rest = table.log()
+    assert [line.text for line in title.lines] == [read_table(system, "adventure.toml")["title"]]
+    assert scene.lines[0].text == state(table).scenes[0].title
+    assert not any(line.tone == "quiet" for post in rest for line in post.lines)
+    cast = len(state(table).characters)
+    table.do("add Latecomer")
+    assert len(state(table).characters) == cast + 1
 
 
 @each_system
