@@ -112,7 +112,7 @@ class FirstFight:
         self.find("Dodge", "#moves").click()
         self.press("Attack")
         self.save(self.rolls, "d6-hit")
-        self.press("Accept")
+        self.press("Rook: Accept")
         self.press("Take the hit")
         expect(self.latest).to_contain_text("Guard 1 is wounded")
         self.save(self.latest, "d6-wound")

@@ -1,35 +1,26 @@
 """Open rolls, as the board shows them, with each seat's choices."""
 
-from fractions import Fraction
 from itertools import islice
-
-from msgspec.structs import replace
 
 from holodice.dice import Distribution
 from holodice.engine.commands.accepting import Accept
-from holodice.engine.language.words import counted, listed, percent
+from holodice.engine.language.words import counted, percent
 from holodice.engine.state.rolls import Odds
 from holodice.engine.views.offers import allowed, field, offer, offered
-from holodice.engine.views.shapes import Offer, RollView, Style
-from holodice.refusal import objection
+from holodice.engine.views.shapes import Offer, RollView
 from holodice.systems.d6.commands.checks import Check, Judge
-from holodice.systems.d6.commands.defending import Defend
 from holodice.systems.d6.commands.dice import Cp, Mishap, Total
-from holodice.systems.d6.commands.harm import Catch
-from holodice.systems.d6.commands.powers import UsePower
-from holodice.systems.d6.rules import pools
-from holodice.systems.d6.rules.aiming import Target
-from holodice.systems.d6.rules.attacks import CATCHING, DEFENDING, AttackRoll
+from holodice.systems.d6.rules.attacks import AttackRoll
 from holodice.systems.d6.rules.checks import CheckRoll, ContestRoll
 from holodice.systems.d6.rules.codes import code
-from holodice.systems.d6.rules.defenses import DEFENSES, DODGE, EVADE, NONE
-from holodice.systems.d6.rules.game import D6Viewer, attacks
+from holodice.systems.d6.rules.game import D6Viewer
 from holodice.systems.d6.rules.outcomes import BLOCKED, MISS, Outcome
 from holodice.systems.d6.rules.rolls import D6Roll
 from holodice.systems.d6.rules.sheet import Sheet
 from holodice.systems.d6.rules.throws import Throw, bought_odds
 from holodice.systems.d6.rules.wounds import DEATH_ROLL
-from holodice.systems.d6.wording.rolls import roll_title, workings
+from holodice.systems.d6.views import hits
+from holodice.systems.d6.views.open_roll import OpenRoll
 
 MOST_POINT_OFFERS = 3
 MOST_RAISE_OFFERS = 2
@@ -38,58 +29,46 @@ _GOALS: dict[str, str] = {Outcome.SUCCESS: "to succeed", BLOCKED: "to block", Ou
 
 
 def show_roll(viewer: D6Viewer, roll: D6Roll) -> RollView:
-    """Each part adds what the roll waits for of its kind, if anything."""
-    view = RollView(roll.id, roll_title(viewer, roll), rolls=workings(viewer, roll))
-    standing = []
+    """Every roll shows its dice alike. A hit and a check can also wait for something other than dice."""
+    shown = OpenRoll(viewer, roll)
     for throw in roll.pending():
         sheet = viewer.state.characters[roll.keeper(throw)]
         if not roll.shows(viewer, throw):
-            view.waiting.append("GM")
+            shown.wait_for()
+        elif throw.complete:
+            _thrown(shown, throw, sheet)
         else:
-            standing.append((_thrown if throw.complete else _unthrown)(viewer, roll, throw, sheet, view))
-    standing += _blast(viewer, roll, view) + _defenses(viewer, roll, view) + _check(viewer, roll, view)
-    standing += _reactions(viewer, roll, view)
-    view.standing = " ".join(standing) or "Waiting for the GM."
-    view.waiting = list(dict.fromkeys(view.waiting))
-    return view
+            _unthrown(shown, throw, sheet)
+    hits.show_blast(shown)
+    match roll:
+        case AttackRoll():
+            hits.show_defenses(shown, roll)
+            hits.show_reactions(shown, roll)
+        case CheckRoll():
+            _check(shown, roll)
+    return shown.finished()
 
 
-def _waits_for(sheet: Sheet) -> str:
-    return "GM" if sheet.run_by_gm else sheet.name
-
-
-def _thrown(viewer: D6Viewer, roll: D6Roll, throw: Throw, sheet: Sheet, view: RollView) -> str:
-    view.deciding = True
+def _thrown(shown: OpenRoll, throw: Throw, sheet: Sheet) -> None:
+    viewer, roll = shown.viewer, shown.roll
+    shown.view.deciding = True
     if roll.points_matter(viewer.state, throw):
-        view.waiting.append(_waits_for(sheet))
+        shown.wait_for(sheet)
         if viewer.controls(sheet):
-            view.offers += _points(viewer, roll, throw, sheet)
+            shown.add(sheet, _points(viewer, roll, throw, sheet))
             if not viewer.gm:
-                view.offers.append(offer(viewer, "Keep my points", Accept(sheet, roll.id)))
+                shown.add(sheet, [offer(viewer, "Keep my points", Accept(sheet, roll.id))])
     if roll.drop_matters(throw):
-        view.waiting.append("GM")
+        shown.wait_for()
         if viewer.gm:
-            view.alerts.append("The wild die shows a 1. You may drop it, and the highest die with it.")
-            view.offers.append(
-                offer(
-                    viewer,
-                    f"{_whose(viewer, roll, sheet)}Mishap: -{throw.drop_cost}",
-                    Mishap(sheet, roll.id),
-                    hint=Mishap.summary(),
-                )
-            )
+            shown.view.alerts.append("The wild die shows a 1. You may drop it, and the highest die with it.")
+            label = f"Mishap: -{throw.drop_cost}"
+            shown.add(sheet, [offer(viewer, label, Mishap(sheet, roll.id), hint=Mishap.summary())])
     if viewer.gm:
-        label = f"Accept {sheet.name}'s" if len(roll.pending()) > 1 else "Accept"
-        view.offers.append(offer(viewer, label, Accept(sheet, roll.id), style="primary"))
+        shown.add(sheet, [offer(viewer, "Accept", Accept(sheet, roll.id), style="primary")])
     is_one_of_several = len(roll.pending()) > 1 or (isinstance(roll, ContestRoll) and throw is roll.second)
     whose = f" for {viewer.name(sheet)}" if is_one_of_several else ""
-    return f"So far{whose}: {roll.outcome(throw, throw.total)}."
-
-
-def _whose(viewer: D6Viewer, roll: D6Roll, sheet: Sheet) -> str:
-    """In a blast, each button says whom it is for."""
-    in_sight = [who for who in roll.attacked() if viewer.sees(viewer.state.characters[who])]
-    return f"{sheet.name}: " if len(in_sight) > 1 and (viewer.gm or len(viewer.own()) > 1) else ""
+    shown.say(f"So far{whose}: {roll.outcome(throw, throw.total)}.")
 
 
 def _points(viewer: D6Viewer, roll: D6Roll, throw: Throw, sheet: Sheet) -> list[Offer]:
@@ -103,7 +82,7 @@ def _points(viewer: D6Viewer, roll: D6Roll, throw: Throw, sheet: Sheet) -> list[
         buys = _raises(viewer, roll, throw, points, totals) if raising else _betters(now, chances)
         if not buys:
             break
-        label = f"{_whose(viewer, roll, sheet)}{counted(points, 'point')}: {buys}"
+        label = f"{counted(points, 'point')}: {buys}"
         hint = "" if raising or now == MISS or now not in chances else _breakdown(chances)
         offers += offered(viewer, label, Cp(sheet, points, roll=roll.id), hint=hint)
         certain = now not in chances and (len(chances) == 1 or now == MISS)
@@ -142,183 +121,41 @@ def _raises(viewer: D6Viewer, roll: D6Roll, throw: Throw, points: int, raised: D
     return f"{percent((raised - totals).at_least(1))} to beat {skill}"
 
 
-def _unthrown(viewer: D6Viewer, roll: D6Roll, throw: Throw, sheet: Sheet, view: RollView) -> str:
+def _unthrown(shown: OpenRoll, throw: Throw, sheet: Sheet) -> None:
+    viewer, roll = shown.viewer, shown.roll
     is_theirs = throw.who and not roll.secret
-    view.waiting.append(_waits_for(sheet) if is_theirs else "GM")
-    pool, what = (
-        code(throw.seen_by(viewer).to_throw),
-        f"bought dice for {throw.what}" if throw.thrown else throw.what,
-    )
+    shown.wait_for(sheet if is_theirs else None)
+    pool = code(throw.seen_by(viewer).to_throw)
+    what = f"bought dice for {throw.what}" if throw.thrown else throw.what
     if viewer.gm or (is_theirs and viewer.controls(sheet)):
         if viewer.types_dice():
-            ask = [
-                field(
-                    Total,
-                    "rolled",
-                    f"{sheet.name}'s {what}: total of {pool}"
-                    if throw.who
-                    else f"{what.capitalize()}: total of {pool}",
-                )
-            ]
-            view.offers += offered(
-                viewer,
-                f"{_whose(viewer, roll, sheet)}Enter",
-                Total(sheet, 0, roll.id),
-                ask,
-                style="urgent",
-            )
+            dice = f"{sheet.name}'s {what}" if throw.who else what.capitalize()
+            ask = [field(Total, "rolled", f"{dice}: total of {pool}")]
+            shown.add(sheet, offered(viewer, "Enter", Total(sheet, 0, roll.id), ask, style="urgent"))
         else:
-            view.alerts.append(f"Roll {pool}, and tell the GM the total.")
-        view.offers.append(
-            offer(viewer, f"{_whose(viewer, roll, sheet)}Let the table roll", Accept(sheet, roll.id))
-        )
+            shown.view.alerts.append(f"Roll {pool}, and tell the GM the total.")
+        shown.add(sheet, [offer(viewer, "Let the table roll", Accept(sheet, roll.id))])
     who = viewer.name(sheet) if is_theirs else "the GM"
     article = "the " if throw.thrown or what == DEATH_ROLL else ""
     is_known = viewer.knows(sheet) and throw.is_known_to(viewer)
-    return f"Waiting for {who} to roll {article}{what}{f' ({pool})' * is_known}."
+    shown.say(f"Waiting for {who} to roll {article}{what}{f' ({pool})' * is_known}.")
 
 
-def _blast(viewer: D6Viewer, roll: D6Roll, view: RollView) -> list[str]:
-    hits = attacks(viewer, roll.id) if roll.id else []
-    confirming = [hit for hit in hits if hit.stage is CATCHING]
-    if viewer.gm and confirming:
-        actor = viewer.state.characters[roll.party()[0]]
-        view.offers.append(
-            offer(viewer, "Nobody else is in the blast", Accept(actor, roll.id), style="primary")
-        )
-    if any(hit.blast for hit in hits) and (
-        near := [c for c in viewer.cast() if allowed(viewer, Catch([c], roll.id))]
-    ):
-        ask = [field(Catch, "name", "Who", [c.name for c in near])]
-        view.offers.append(offer(viewer, "Add to the blast", Catch(near[:1], roll.id), ask))
-    view.waiting += ["GM"] * len(confirming)
-    return ["Waiting for the GM to say who is in the blast."] * len(confirming)
-
-
-def _defenses(viewer: D6Viewer, roll: D6Roll, view: RollView) -> list[str]:
-    if not isinstance(roll, AttackRoll):
-        return []
-    told = []
-    for target in roll.undecided(viewer.state):
-        sheet = viewer.state.characters[target.defender]
-        if roll.stage is DEFENDING:
-            view.waiting.append(_waits_for(sheet))
-            shown = sheet if viewer.sees(sheet) else viewer.state.characters[target.who]
-            told += [shown.name] * viewer.sees(shown)
-        # The GM's answer for an NPC also accepts the aim, which saves a click.
-        if viewer.controls(sheet) and (roll.stage is DEFENDING or (sheet.run_by_gm and not roll.unconfirmed)):
-            view.offers += _answers(viewer, roll, target, view)
-    if told:
-        return [f"A hit. Waiting for {listed(list(dict.fromkeys(told)))} to defend."]
-    unanswered = (t for t in roll.targets if not t.defense and viewer.sees(viewer.state.characters[t.who]))
-    is_shared = roll.stage is DEFENDING and any(roll.standing(viewer.state, t) for t in unanswered)
-    return ["A hit. The defense that is being rolled against another will answer it."] * is_shared
-
-
-def _answers(viewer: D6Viewer, hit: AttackRoll, target: Target, view: RollView) -> list[Offer]:
-    state = viewer.state
-    sheet, defender = state.characters[target.who], state.characters[target.defender]
-    whose, offers = _whose(viewer, hit, sheet), []
-    commands = [
-        Defend(sheet, skill, roll=hit.id) for skill in DEFENSES if (skill == EVADE) == sheet.is_vehicle
-    ]
-    for usual in sorted(commands, key=lambda command: -_chance(viewer, command)):
-        all_out = [replace(usual, actions=0)] if usual.kept_actions(viewer, defender) else []
-        if hit.rules.defense == "round":
-            all_out = [replace(usual, full=True)]
-        offers += [each for command in (usual, *all_out) for each in _defense_offer(viewer, command, whose)]
-        offers += _against_all(viewer, usual, hit, whose)
-    late = (objection(pools.need_defense_declared, viewer, defender, s) for s in hit.defenses(state, target))
-    view.alerts += filter(None, late)
-    style: Style = "" if any(defense.style for defense in offers) else "urgent"
-    return [*offers, offer(viewer, f"{whose}Take the hit", Defend(sheet, NONE, roll=hit.id), style=style)]
-
-
-def _against_all(viewer: D6Viewer, usual: Defend, hit: AttackRoll, whose: str) -> list[Offer]:
-    """One press for a flight's hits, offered on the first of them."""
-    if hit.rules.defense == "round" or hit.rules.real_dice != "no" or hit.stage is not DEFENDING:
-        return []
-    others = usual.others(viewer, hit)
-    if not others or any(other.roll < hit.id for other in others) or not usual.planned(viewer):
-        return []
-    label = f"{whose}{usual.skill} against all {len(others) + 1}"
-    return [offer(viewer, label, replace(usual, all=True), hint="Each hit gets a roll of its own.")]
-
-
-def _chance(viewer: D6Viewer, command: Defend) -> Fraction:
-    hit, _, throw = command.planned(viewer) or (None, None, None)
-    return throw.totals().at_least(hit.to_block(throw)) if hit and throw else Fraction(0)
-
-
-def _defense_offer(viewer: D6Viewer, command: Defend, whose: str) -> list[Offer]:
-    if not (plan := command.planned(viewer)):
-        return []
-    hit, _, throw = plan
-    assert throw
-    throw = throw.seen_by(viewer)
-    chance = throw.totals().at_least(hit.to_block(throw))
-    goal = "get clear" if throw.what in (DODGE, EVADE) else "block"
-    how = ", full defense" if command.full else ", giving up my action" if command.actions == 0 else ""
-    hint = "" if throw.pool() == code(throw.pips) else throw.pool()
-    if viewer.state.round and not how and throw.what not in viewer.state.characters[throw.who].defenses:
-        hint = f"{hint and f'{hint}. '}It costs your later rolls 1D."
-    by_table = viewer.state.rules.real_dice == "no"
-    ask = (
-        [field(Defend, "rolled", "Total from real dice")]
-        if by_table and viewer.types_dice() and not viewer.gm
-        else []
-    )
-    label = f"{whose}{throw.what} {code(throw.pips)}{how}: {percent(chance)} to {goal}"
-    return [offer(viewer, label, command, ask, hint, "urgent" if chance and not how else "")]
-
-
-def _reactions(viewer: D6Viewer, roll: D6Roll, view: RollView) -> list[str]:
-    """The powers that could answer a hit now."""
-    if not isinstance(roll, AttackRoll):
-        return []
-    told = []
-    for sheet in (viewer.state.characters[who] for who in roll.attacked()):
-        for reaction in roll.reactions_on_offer(sheet.id):
-            view.deciding = True
-            view.waiting.append(_waits_for(sheet))
-            if viewer.knows(sheet):
-                told.append(f"{sheet.name} may try {reaction.power}, against {reaction.needs}.")
-            command, whose = UsePower(sheet, reaction.power, roll=roll.id), _whose(viewer, roll, sheet)
-            if not viewer.controls(sheet):
-                continue
-            if isinstance(plan := command.planned(viewer), tuple):
-                chance = percent(plan[1].totals().at_least(reaction.needs))
-                label = f"{whose}{reaction.power} {code(plan[1].pips)}: {chance} to succeed"
-                price = (
-                    " Success costs a Force Point." * viewer.state.all_powers()[reaction.power].costs_point
-                )
-                hint = f"Control {plan[1].pool()}.{price}"
-                view.offers.append(offer(viewer, label, command, hint=hint, style="urgent"))
-            view.offers.append(offer(viewer, f"{whose}Take the hit", Accept(sheet, roll.id)))
-    return told
-
-
-def _check(viewer: D6Viewer, roll: D6Roll, view: RollView) -> list[str]:
-    if not isinstance(check := roll, CheckRoll):
-        return []
+def _check(shown: OpenRoll, check: CheckRoll) -> None:
+    viewer = shown.viewer
     sheet = viewer.state.characters[check.who]
     if check.difficulty is None:
-        view.offers += offered(
-            viewer,
-            "Set the difficulty",
-            Judge(sheet, 0, roll.id),
-            [field(Judge, "difficulty", default="moderate")],
-        )
+        ask = [field(Judge, "difficulty", default="moderate")]
+        shown.add(None, offered(viewer, "Set the difficulty", Judge(sheet, 0, check.id), ask))
     if not check.called():
-        return []
-    view.waiting.append(_waits_for(sheet))
-    view.group = "Called checks"
-    if allowed(viewer, command := Check(sheet, check.skill, roll=roll.id)):
+        return
+    shown.wait_for(sheet)
+    shown.view.group = "Called checks"
+    if allowed(viewer, command := Check(sheet, check.skill, roll=check.id)):
         _, throw = command.plan(viewer)
         label = f"Roll {code(throw.pips)}: {percent(check.odds(viewer)[Outcome.SUCCESS])} to succeed"
-        view.offers.append(
-            offer(viewer, label, command, hint=throw.pool() if throw.modifiers else "", style="urgent")
-        )
+        hint = throw.pool() if throw.modifiers else ""
+        shown.add(sheet, [offer(viewer, label, command, hint=hint, style="urgent")])
     elif viewer.controls(sheet):
-        view.offers.append(offer(viewer, "Too few dice to try", Accept(sheet, roll.id)))
-    return [f"Waiting for {viewer.name(sheet)} to roll, against {check.difficulty}."]
+        shown.add(sheet, [offer(viewer, "Too few dice to try", Accept(sheet, check.id))])
+    shown.say(f"Waiting for {viewer.name(sheet)} to roll, against {check.difficulty}.")
