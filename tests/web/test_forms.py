@@ -73,7 +73,7 @@ def test_a_player_is_asked_before_losing_a_build_and_can_take_it_back(site, visi
     teek, built = visit(site.link(table, "Teek")), character(table, "Teek")
     teek.evaluate("() => { window.confirm = (question) => (window.asked = question, window.agreed) }")
     button(teek, "Sheet").click()
-    tab(teek, "Build").locator("section", has_text="Start from a template").locator(".rest > summary").click()
+    tab(teek, "Build").get_by_text("Start again from a template").click()
     use = button(row(teek, "Pilot"), "Use")
     use.click()
     assert "template" in teek.evaluate("asked")

@@ -48,6 +48,8 @@ def test_the_gm_corrects_a_roster_and_imports_part_of_it(site, visit, inspect, t
     button(gm, "Preview").click()
     expect(gm.locator("#toast")).to_contain_text("crew.csv has changed; choose it again")
     gm.get_by_label("Or choose a file").set_input_files(tmp_path / "crew.csv")
+    gm.reload()
+    gm.get_by_label("Or choose a file").set_input_files(tmp_path / "crew.csv")
     button(gm, "Preview").click()
     photograph(gm, "import-form-corrected")
     button(footer, "Import 2 characters").click()
@@ -64,3 +66,21 @@ def test_a_player_is_taken_to_the_sheet_that_they_import(site):
     client = site.client(site.token(table, table.seats.add("player", "Sam")))
     reply = client.post("import?confirm=yes", content=b"Name,Dex\nAnn,3D").json()
     assert reply["joined"] in sheets(table)
+
+
+def test_an_imported_draft_shows_its_own_numbers_before_any_template(site):
+    table = site.table("d6")
+    client = site.client(site.token(table, table.seats.add("player", "Sam")))
+    client.post("import?confirm=yes", content=b"Name,Dex,Blaster\nAnn,3D,4D")
+    table.do("join Bob", table.seats.add("player", "Tam"))
+    ann, bob = (
+        [
+            section.title
+            for page in table.sheet(name).pages
+            if page.title == "Build"
+            for section in page.sections
+        ]
+        for name in ("Ann", "Bob")
+    )
+    assert bob[0] == "Start from a template" and bob[0] not in ann
+    assert ann.index("Attributes") < ann.index("Start again from a template")

@@ -48,12 +48,17 @@ def builder_page(viewer: D6Viewer, sheet: Sheet) -> Page:
         )
         for name, template in TEMPLATES.items()
     ]
-    for row in starts:
-        row.faint = bool(sheet.skills)
+    # Somebody who has brought or chosen their numbers wants those first.
+    if sheet.skills:
+        sections.insert(
+            sections.index(skills[0]), Section("Start again from a template", starts, folded=True)
+        )
+    else:
+        how = "One tap makes a whole character that you can change. Or begin below."
+        sections.insert(0, Section("Start from a template", starts, how))
     attributes.text = "Each D is a die that you roll. To raise one with no dice left, lower another."
     skills[0].text = "A skill rolls its attribute's dice, and whatever you add here."
-    how = "" if sheet.skills else "One tap makes a whole character that you can change. Or begin below."
-    page = Page("Build", [Section("Start from a template", starts, how), *sections], searchable=True)
+    page = Page("Build", sections, searchable=True)
     for budget in creation.BUDGETS:
         pips = creation.to_place(viewer, sheet, budget)
         text = f"{budget.capitalize()}: {amount(abs(pips))} {'over' if pips < 0 else 'left'}"
