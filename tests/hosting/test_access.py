@@ -33,6 +33,8 @@ ROUTES = {
     "GET /": (ANYONE, None),
     "GET /health": (ANYONE, None),
     "GET /join": (ANYONE, None),
+    "GET /manual/": (ANYONE, None),
+    "GET /manual/{name:path}": (ANYONE, None),
     "GET /static/{version}/{name:path}": (ANYONE, None),
     "POST /join": (ANYONE - {"stranger"}, {"token": "{token}"}),
     "POST /join/ask": ({"invited"}, {"token": "{token}", "seat": "{victim}"}),
@@ -165,7 +167,7 @@ class World:
     def ask(self, route, who, seat):
         """The status, and all that came back."""
         method, path = route.split()
-        path = path.replace("{version}/{name:path}", "old/base.css")
+        path = path.replace("{version}/{name:path}", "old/base.css").replace("{name:path}", "players.md")
         path = path.format(table=quote(NAME), seat=seat.key, what="rolls", key=self.picture)
         if method == "SOCKET":
             with closing(Screen(self.site, path.removesuffix("live"), self.headers(who))) as screen:

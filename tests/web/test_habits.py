@@ -26,6 +26,18 @@ def test_back_closes_a_sheet_and_a_reload_keeps_it(site, visit):
     expect(page.locator("#drawer h2")).to_have_text("Rook")
 
 
+def test_a_double_tap_on_close_presses_nothing_beneath(site, visit):
+    page = open_sheet(site, visit, site.table("d6", demo=True), "Rook", "Kit")
+    theme = button(page, "Light or dark")
+    box = theme.bounding_box()
+    page.mouse.dblclick(box["x"] + box["width"] / 2, box["y"] + box["height"] * 0.7)
+    expect(page.locator("#drawer")).to_be_hidden()
+    assert page.locator("html").get_attribute("data-theme") == "dark"
+    page.wait_for_timeout(400)
+    theme.tap()
+    assert page.locator("html").get_attribute("data-theme") == "light"
+
+
 @pytest.mark.parametrize(("title", "label"), [("Bio", "Home planet"), ("Notes", "Description")])
 def test_a_saved_field_can_be_emptied_again_and_follows_an_undo(site, visit, title, label):
     table = site.table("d6", "add Teek")

@@ -57,6 +57,33 @@ def test_attack_is_the_biggest_thing_in_sight(site, look, system, screen):
         assert in_sight(page.locator(".post").last)
 
 
+def test_fields_beneath_the_attack_button_are_named_and_one_press_uncovers_them(site, look):
+    gm = look(site.table("d6", demo=True), None, SMALL_PHONE)
+    form, covered = form_of(gm, "Attack"), gm.locator("#covered")
+    expect(form.locator(".odds")).to_be_visible()
+    dodge = form.locator('[value="Dodge"]')
+    assert not in_sight(dodge)
+    expect(covered).to_contain_text("Keep a defense ready")
+    covered.tap()
+    expect(covered).to_be_hidden()
+    assert in_sight(dodge) and in_sight(form.locator(".go"))
+
+
+def test_a_hits_buttons_say_whose_they_are_when_they_are_not_all_one_characters(site):
+    table = site.table("d6", demo=True)
+    table.dice.script.extend([4, 2, 5, 1, 3, 3])
+    table.do('attack Rook "Guard 1"')
+
+    def labels(seat=None):
+        return [offer.label for offer in table.scene(seat).rolls[0].offers]
+
+    assert {label.split(":")[0] for label in labels()} == {"Rook", "Guard 1"}
+    assert {"Rook: Accept", "Guard 1: Take the hit"} < set(labels())
+    assert "Keep my points" in labels("Rook")
+    table.do("accept Rook")
+    assert "Take the hit" in labels()
+
+
 def test_a_gm_who_picks_a_card_on_a_tall_phone_sees_whose_moves_they_are(site, look):
     table = site.table("d6", *ARMED["d6"], demo=True)
     gm = look(table, None, {**SMALL_PHONE, "viewport": {"width": 390, "height": 750}})

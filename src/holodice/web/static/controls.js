@@ -3,7 +3,7 @@
 const WORD = /"[^"]*"|[^\s="]+/g;
 const bare = (word) => word.replaceAll('"', "");
 
-export const isBox = (control) => control.type === "checkbox" || control.type === "radio";
+const isBox = (control) => control.type === "checkbox" || control.type === "radio";
 export const isTyped = (control) => control.matches("input, textarea") && !isBox(control) && control.type !== "file";
 
 // A preview's controls are the server's to draw.

@@ -4,6 +4,7 @@ import { commandBar } from "./bar.js";
 import "./clipboard.js";
 import { isTyped } from "./controls.js";
 import { copyToTable, listTargets } from "./copying.js";
+import { showCovered } from "./covered.js";
 import { restore } from "./drafts.js";
 import { showFields } from "./fields.js";
 import { sendForm } from "./files.js";
@@ -67,6 +68,7 @@ function received({ regions = {}, posts, reset, look: renamed, renames = [] }) {
   // A field that is redrawn away gets no word that it was left.
   if (regions.drawer && !isTyped(document.activeElement)) release();
   attend({ regions, posts });
+  showCovered();
 }
 
 function drawRegions(regions) {
