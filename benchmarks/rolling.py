@@ -52,7 +52,7 @@ def side_by_side(name: str, shape: str, endings: list[str], roll=d20.roll, word:
 
 def forget() -> None:
     holodice.dice.notation.parse.cache_clear()
-    holodice.dice.notation.read_pool.cache_clear()
+    holodice.dice.sums.read_pool.cache_clear()
     d20.roll.__self__._parse_cache.clear()
 
 

@@ -71,6 +71,7 @@ def test_sums_and_differences_match_rolling(terms):
             "3x 1d4+1",
             "2d6*100",
         ),
+        *("(2d4-7)//3", "(2d4-7)/3", "(2d4kl1+5)//2//2", "1d6//2-2d3kh1", "1d4-2d4kl1//2*3", "3x 2d2kh1-1"),
         *("3d4mi2", "3d5mi2ma4kh2", "3d5ma3kl2", "3d5mi3dh1", "2d4mi4", "(2d4kh1*2+1d2)//1d2", "2d3 dis2"),
     ],
 )
@@ -105,6 +106,21 @@ def rerolled(sides, faces, depth):
 def test_large_pools_match_icepool(expression, die):
     die = die()
     assert odds(expression).items() == list(zip(die.outcomes(), die.probabilities(), strict=True))
+
+
+@pytest.mark.parametrize("count", range(1, 28))
+def test_odds_stay_exact_as_pools_outgrow_each_way_of_counting(count):
+    """The formula gives way to a list, and the weights pass one, two, four and eight bytes."""
+    pool, limited = count @ d(6), count @ d(6).clip(2, 6)
+    dice = {
+        f"{count}D": pool,
+        f"{count}D//4": pool // 4,
+        f"{count}d6mi2": limited,
+        f"{count}d6mi2-3*d3": limited - 3 * d(3),
+    }
+    for expression, die in dice.items():
+        for total in range(die.min_outcome() - 1, die.max_outcome() + 2):
+            assert odds(expression).at_least(total) == die.probability(">=", total)
 
 
 def exploding(sides):

@@ -214,6 +214,21 @@ def test_any_text_is_refused_or_adds_up():
     assert rolled > 1000
 
 
+@pytest.mark.parametrize(
+    "text", ["*3d6", "/2d6", "//2+d6", "(*2d6)", "2d6)", "(2d6))*2", "(2d6)(3)", "(-)+d6"]
+)
+def test_a_sign_or_bracket_with_nothing_to_join_is_refused(text):
+    with pytest.raises(Refused, match=r"starts with its dice|cannot follow"):
+        roll(text)
+
+
+def test_marked_dice_are_handed_out_as_plain_numbers():
+    faces = iter([1, 2, 1, 6, 3])
+    rolled = roll("3d6mi3kh2+1d6!", lambda _: next(faces))
+    assert str(rolled) == "3d6mi3kh2+1d6!: [1->3, 2->3, (1->3)] + [6!, 3] = 15"
+    assert repr((rolled.faces, rolled.total)) == "([1, 2, 1, 6, 3], 15)"
+
+
 def test_a_roll_loads_nothing_heavy():
     script = (
         "import sys; before = set(sys.modules); import holodice; str(holodice.roll('5D+2 shot'));"

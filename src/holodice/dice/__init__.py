@@ -26,7 +26,7 @@ __all__ = [
     "seeded_streams",
 ]
 
-_package = sys.modules[__name__]  # Its attributes load on first use, and are then as quick as any.
+_package = sys.modules[__name__]  # Asking it for an attribute goes through `__getattr__` only the first time.
 
 
 def odds(expression: str) -> "Distribution":

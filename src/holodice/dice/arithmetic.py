@@ -2,7 +2,7 @@
 
 from operator import floordiv, mul
 
-from holodice.dice.pools import MAX_AGAIN, Pool
+from holodice.dice.pools import Pool
 from holodice.refusal import Refused
 
 MAX_PRODUCT = 1_000_000_000_000
@@ -12,30 +12,40 @@ def _truncated(dividend: int, divisor: int) -> int:
     return dividend // divisor if dividend * divisor >= 0 else -(-dividend // divisor)
 
 
-OPERATIONS = {"*": mul, "//": floordiv, "/": _truncated}
+_OPERATIONS = {"*": mul, "//": floordiv, "/": _truncated}
 
 
 class Product:
     """A division, or dice multiplied by dice. Multiplying by a plain number only changes factors."""
 
-    plain = False
+    __slots__ = ("apply", "high", "left", "low", "negative", "right", "symbol")
 
     def __init__(self, left: "Sum", symbol: str, right: "Sum") -> None:
         self.left = left
+        self.symbol = symbol
         self.right = right
-        self.apply = apply = OPERATIONS[symbol]
+        self.apply = apply = _OPERATIONS[symbol]
         least, most = span(left)
-        low, high = span(right) if right[0] else (right[1], right[1])
+        right_terms, number = right
+        if not right_terms and number > 0:  # Dividing by a positive number keeps totals in their order.
+            self.negative = least < 0  # Whether either side can be.
+            self.low, self.high = apply(least, number), apply(most, number)
+            return
+        low, high = span(right)
         if symbol != "*" and low <= 0 <= high:
             raise Refused("That could divide by zero; divide by something that is never 0.")
-        corners = [apply(least, low), apply(least, high), apply(most, low), apply(most, high)]
-        corners.sort()
-        self.span = corners[0], corners[3]
-        self.negative = least < 0 or low < 0  # Whether either side can be.
+        self.negative = least < 0 or low < 0
+        corners = apply(least, low), apply(least, high), apply(most, low), apply(most, high)
+        self.low, self.high = min(corners), max(corners)
+
+    def span(self) -> tuple[int, int]:
+        return self.low, self.high
 
 
-Terms = list[tuple[int, Pool | Product]]
+Terms = tuple[tuple[int, Pool | Product], ...]
+"""Pools and products in the order rolled, each with the factor that it is multiplied by."""
 Sum = tuple[Terms, int]
+"""Terms, and the plain number that is added to them."""
 
 
 def scaled(part: Sum, factor: int) -> Sum:
@@ -43,15 +53,15 @@ def scaled(part: Sum, factor: int) -> Sum:
     multiples = []
     for own, term in terms:  # Faster than a comprehension, for one or two.
         multiples.append((factor * own, term))
-    return multiples, factor * number
+    return tuple(multiples), factor * number
 
 
 def multiplied(left: Sum, symbol: str, right: Sum) -> Sum:
     """Multiply or divide, as `symbol` says."""
     if symbol != "*" or (left[0] and right[0]):
         product = Product(left, symbol, right)
-        low, high = product.span
-        result: Sum = ([(1, product)], 0) if left[0] or right[0] else ([], low)
+        low, high = product.low, product.high
+        result: Sum = (((1, product),), 0) if left[0] or right[0] else ((), low)
     else:
         result = scaled(right, left[1]) if right[0] else scaled(left, right[1])
         low, high = span(result)
@@ -65,14 +75,7 @@ def span(part: Sum) -> tuple[int, int]:
     terms, low = part
     high = low
     for factor, term in terms:
-        if isinstance(term, Product):
-            least, most = term.span
-        elif term.plain:
-            least, most = term.count, term.count * term.sides
-        else:
-            dice = term.count * (MAX_AGAIN + 1 if term.explodes and not term.once else 1 + term.explodes)
-            least = term.keep if term.keep > 0 else term.count + term.keep
-            most = (term.keep if term.keep > 0 else dice + term.keep) * term.sides
+        least, most = term.span()
         if factor < 0:
             least, most = most, least
         low += factor * least
@@ -94,11 +97,11 @@ def pools_of(terms: Terms, sign: int = 1) -> list[tuple[int, Pool]]:
 def check_rounding(whole: Sum, divisions: int) -> None:
     """Some rollers drop the remainder of a / at once, and some at the end. Refuse where that matters."""
     terms, number = whole
-    found = [(factor, term) for factor, term in terms if getattr(term, "apply", None) is _truncated]
-    if divisions == 1 and found and found[0][0] == 1 and isinstance(quotient := found[0][1], Product):
-        alone = len(terms) == 1 and not number
-        if alone or not (quotient.negative or span(whole)[0] < 0):
-            return
+    for factor, term in terms:
+        if divisions == 1 and factor == 1 and isinstance(term, Product) and term.symbol == "/":
+            alone = len(terms) == 1 and not number
+            if alone or not (term.negative or span(whole)[0] < 0):
+                return
     raise Refused(
         "Rollers disagree on when that / is rounded; write // to round down at once, "
         "or divide last, as in (2d6+3)/2."

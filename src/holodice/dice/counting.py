@@ -3,6 +3,8 @@
 Weights are a list of those counts, from the lowest total up.
 """
 
+import sys
+from array import array
 from itertools import accumulate
 from math import comb
 from operator import add, mul, sub
@@ -12,15 +14,21 @@ from holodice.refusal import Refused
 MAX_TOTALS = 20_000
 MAX_STEPS = 10_000_000
 
+_ARRAY_TYPES = "BHIIQQQQ"  # The smallest type that holds a number of 1 to 8 bytes.
+
 
 def afford(totals: int, steps: int, bits: int) -> None:
     """Refuse, before it starts, work on `totals` weights of `bits` bits that would take long."""
     if totals > MAX_TOTALS:
-        raise Refused(f"Exact odds cover at most {MAX_TOTALS:,} different totals; ask about a smaller roll.")
+        raise too_many_totals()
     if steps * (1 + bits / 1000) > MAX_STEPS:  # Arithmetic on long numbers counts for more.
         raise Refused(
             f"Exact odds stop at {MAX_STEPS:,} steps of arithmetic; ask about fewer or smaller dice."
         )
+
+
+def too_many_totals() -> Refused:
+    return Refused(f"Exact odds cover at most {MAX_TOTALS:,} different totals; ask about a smaller roll.")
 
 
 def summed(count: int, sides: int) -> list[int]:
@@ -43,13 +51,14 @@ def summed(count: int, sides: int) -> list[int]:
 
 def mixed(dice: dict[int, int]) -> list[int]:
     """The weights of dice of any sizes, given as {sides: count}."""
-    weights: list[int] = []
-    for sides in sorted(dice, key=dice.__getitem__, reverse=True) if len(dice) > 1 else dice:
-        if weights:
-            for _ in range(dice[sides]):
+    if not dice:
+        return [1]
+    most = max(dice, key=dice.__getitem__)  # The quick way can serve only one size.
+    weights = summed(dice[most], most)
+    for sides, count in dice.items():
+        if sides != most:
+            for _ in range(count):
                 weights = with_die(weights, sides)
-        else:
-            weights = summed(dice[sides], sides)  # The quick way can serve one size: the most numerous.
     return weights
 
 
@@ -64,19 +73,42 @@ def combined(first: list[int], second: list[int]) -> list[int]:
     short, long = (first, second) if len(first) <= len(second) else (second, first)
     if short == [1]:
         return long
+    size = _digit_size(sum(short) * sum(long))
+    if size <= len(_ARRAY_TYPES):
+        return _digits(_number(short, size) * _number(long, size), size, len(short) + len(long) - 1)
+    # Longer digits would be mostly padding, where one roll is much the smaller.
     padded = [0] * (len(short) - 1) + long
     backward = short[::-1]
     return [sum(map(mul, backward, padded[start : start + len(short)])) for start in range(len(padded))]
 
 
 def repeated(die: list[int], count: int) -> list[int]:
-    """The weights of `count` dice that each have the weights `die`.
+    """The weights of `count` dice that each have the weights `die`."""
+    if count == 1:
+        return die
+    size = _digit_size(sum(die) ** count)
+    return _digits(_number(die, size) ** count, size, count * (len(die) - 1) + 1)
 
-    Written side by side as the digits of one long number, weights are combined by multiplying it.
-    """
-    size = (sum(die) ** count).bit_length() // 8 + 1
-    number = int.from_bytes(b"".join([weight.to_bytes(size) for weight in die]))
-    digits = (number**count).to_bytes(size * (count * (len(die) - 1) + 1))
+
+def _digit_size(ways: int) -> int:
+    """How many bytes hold any weight of a roll that has so many ways in all."""
+    return ways.bit_length() // 8 + 1
+
+
+def _number(weights: list[int], size: int) -> int:
+    """Weights side by side, as the digits of one long number. Multiplying such numbers adds their rolls."""
+    if size <= len(_ARRAY_TYPES):
+        return int.from_bytes(array(_ARRAY_TYPES[size - 1], weights), sys.byteorder)
+    return int.from_bytes(b"".join([weight.to_bytes(size) for weight in weights]))
+
+
+def _digits(number: int, size: int, length: int) -> list[int]:
+    """The `length` weights that are side by side in a long number."""
+    if size <= len(_ARRAY_TYPES):
+        weights = array(_ARRAY_TYPES[size - 1])
+        weights.frombytes(number.to_bytes(weights.itemsize * length, sys.byteorder))
+        return weights.tolist()
+    digits = number.to_bytes(size * length)
     return [int.from_bytes(digits[start : start + size]) for start in range(0, len(digits), size)]
 
 

@@ -7,8 +7,9 @@ from math import gcd, lcm
 
 from holodice.dice import explosions, weighing
 from holodice.dice.arithmetic import Terms, scaled
-from holodice.dice.notation import MAX_DICE, read_pool
+from holodice.dice.notation import MAX_DICE
 from holodice.dice.pools import Pool
+from holodice.dice.sums import read_pool
 from holodice.refusal import Refused
 
 MOST_DICE = 2 * MAX_DICE  # Any roll can be set against any other.
@@ -18,38 +19,28 @@ NEGLIGIBLE = Fraction(1, 10**12)  # The most that `items` leaves out of an endle
 class Distribution:
     """The chances of each total of some terms and a modifier. Every chance is exact.
 
-    Totals are counted in strides from the modifier, so `2d6*1000` is no more work than `2d6`.
+    A total is the modifier and some number of strides, so `2d6*1000` is no more work than `2d6`. That number
+    comes from a tally, plus and minus the runs of any exploding dice (see `explosions`).
     """
 
-    _added: explosions.Runs = ()
-    _subtracted: explosions.Runs = ()
     _cases: list[explosions.Case] | None = None
 
     def __init__(self, terms: Terms, modifier: int) -> None:
         self._terms = terms
         self._modifier = modifier
-        # One pool, which is what most questions are about, needs no combining.
-        if len(terms) == 1 and terms[0][0] > 0 and isinstance(pool := terms[0][1], Pool):
-            self._stride = terms[0][0]
-            self._low, self._weights = weighing.of_pool(pool)
-            if pool.explodes and weighing.endless(pool):
-                self._add_runs(1, pool)
-            return
-        stride = dice = 0
-        for factor, term in terms:
-            stride = gcd(stride, factor)
-            dice += term.count if isinstance(term, Pool) else 1
-        if dice > MOST_DICE:
-            raise _too_many()
-        if stride > 1:
-            terms = [(factor // stride, term) for factor, term in terms]
-        self._stride = stride or 1
-        self._low, self._weights = weighing.of_sum(terms, 0)  # Everything but the runs of exploding dice.
-        for factor, term in terms:
-            if not term.plain and factor and isinstance(term, Pool) and weighing.endless(term):
-                self._add_runs(factor, term)
-        if self._added and self._subtracted:
-            explosions.afford_split(len(self._weights), self._added, self._subtracted)
+        self._added: explosions.Runs = ()
+        self._subtracted: explosions.Runs = ()
+        # Most questions are about one term, which needs no combining.
+        if len(terms) == 1 and terms[0][0] > 0:
+            self._stride, term = terms[0]
+            if isinstance(term, Pool):
+                self._tally = weighing.of_pool(term)
+                if term.explodes:
+                    self._add_runs(1, term)
+            else:
+                self._tally = weighing.of_product(term)
+        else:
+            self._combine(terms)
 
     def exactly(self, total: int) -> Fraction:
         return self.at_most(total) - self.at_most(total - 1)
@@ -63,8 +54,10 @@ class Distribution:
 
     @cached_property
     def mean(self) -> Fraction:
-        weights = self._weights
-        mean = Fraction(sum(total * weight for total, weight in enumerate(weights, self._low)), sum(weights))
+        tally = self._tally
+        mean = Fraction(
+            sum(total * ways for total, ways in enumerate(tally.weights(), tally.low)), tally.ways
+        )
         for sign, runs in ((1, self._added), (-1, self._subtracted)):
             mean += sum(Fraction(sign * sum(steps), sides - len(steps)) for sides, steps in runs)
         return self._modifier + self._stride * mean
@@ -74,8 +67,8 @@ class Distribution:
         low, high = self._listed
         totals = range(low, high + 1, self._stride)
         if not (self._added or self._subtracted):
-            ways = sum(self._weights)
-            return [(total, Fraction(n, ways)) for total, n in zip(totals, self._weights, strict=True) if n]
+            weights, ways = self._tally.weights(), self._tally.ways
+            return [(total, Fraction(n, ways)) for total, n in zip(totals, weights, strict=True) if n]
         steps = zip(totals, pairwise(map(self.at_most, [low - 1, *totals])), strict=True)
         return [(total, upto - below) for total, (below, upto) in steps if upto != below]
 
@@ -112,7 +105,26 @@ class Distribution:
             f"<Distribution from {'-inf' if self._subtracted else low} to {'inf' if self._added else high}>"
         )
 
+    def _combine(self, terms: Terms) -> None:
+        stride = dice = 0
+        for factor, term in terms:
+            stride = gcd(stride, factor)
+            dice += term.count if isinstance(term, Pool) else 1
+        if dice > MOST_DICE:
+            raise _too_many()
+        if stride > 1:
+            terms = tuple((factor // stride, term) for factor, term in terms)
+        self._stride = stride or 1
+        self._tally = weighing.of_sum(terms, 0)
+        for factor, term in terms:
+            if factor and isinstance(term, Pool) and term.explodes:
+                self._add_runs(factor, term)
+        if self._added and self._subtracted:
+            explosions.afford_split(len(self._tally.weights()), self._added, self._subtracted)
+
     def _add_runs(self, factor: int, pool: Pool) -> None:
+        if pool.once:  # Its totals have an end, so they are all in the tally.
+            return
         runs = ((pool.sides, tuple(abs(factor) * face for face in sorted(pool.again))),) * pool.count
         if factor > 0:
             self._added += runs
@@ -120,13 +132,14 @@ class Distribution:
             self._subtracted += runs
 
     def _at_most(self, total: int) -> tuple[int, int]:
-        """A numerator and a denominator: a Fraction takes as long to build as a small pool does to count."""
+        """The chance as a numerator and a denominator, which are much quicker to make than a Fraction."""
         strides = (total - self._modifier) // self._stride
         if not (self._added or self._subtracted):
-            reached = strides - self._low + 1
-            return sum(self._weights[:reached]) if reached > 0 else 0, sum(self._weights)
+            return self._tally.at_most(strides), self._tally.ways
         if not self._cases:
-            self._cases = explosions.split(self._low, self._weights, self._added, self._subtracted)
+            self._cases = explosions.split(
+                self._tally.low, self._tally.weights(), self._added, self._subtracted
+            )
         if len(self._cases) == 1:
             return self._cases[0].at_most(strides)
         chances = [case.at_most(strides) for case in self._cases]
@@ -134,8 +147,10 @@ class Distribution:
         return sum(count * (common // ways) for count, ways in chances), common
 
     def _finite_range(self) -> tuple[int, int]:
-        low = self._modifier + self._stride * self._low
-        return low, low + self._stride * (len(self._weights) - 1)
+        return (
+            self._modifier + self._stride * self._tally.low,
+            self._modifier + self._stride * self._tally.high,
+        )
 
     @cached_property
     def _listed(self) -> tuple[int, int]:
@@ -156,8 +171,8 @@ def pool_odds(dice: int, bonus: int = 0, wild: bool = False) -> Distribution:
     if dice > MOST_DICE:
         raise _too_many()
     if wild and dice:
-        return Distribution([(1, read_pool("1", "6", "!")), (1, Pool(dice - 1, 6))], bonus)
-    return Distribution([(1, Pool(dice, 6))], bonus)
+        return Distribution(((1, read_pool("1", "6", "!")), (1, Pool(dice - 1, 6))), bonus)
+    return Distribution(((1, Pool(dice, 6)),), bonus)
 
 
 def _too_many() -> Refused:

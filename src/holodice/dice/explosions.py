@@ -2,7 +2,7 @@
 
 An exploding d6 is a d5 plus a *run*: six for each six rolled before the first other face. The two are
 independent, so any roll is a finite part with some runs added and some subtracted. A run is given by its
-die's sides and its steps: what each exploding face adds.
+die's sides and its steps, which are what each exploding face adds.
 """
 
 from collections import defaultdict
@@ -59,7 +59,9 @@ class Case:
         return running[totals - 1], ways
 
     def _unroll(self, length: int) -> tuple[list[int], int]:
-        scale = prod(sides ** (length // steps[0]) for sides, steps in set(self._runs))  # Divides exactly.
+        """The running sums of the first `length` weights with the runs added, and the ways in all."""
+        # Weights are scaled up first, so that every division below is exact.
+        scale = prod(sides ** (length // steps[0]) for sides, steps in set(self._runs))
         stops = scale * prod(sides - len(steps) for sides, steps in self._runs)
         weights = [weight * stops for weight in self._weights[:length]]
         weights += [0] * (length - len(weights))
@@ -90,6 +92,7 @@ def split(low: int, weights: list[int], added: Runs, subtracted: Runs) -> list[C
 
 
 def _sides(runs: Runs) -> list[int]:
+    """The die of each run, if all are simple enough to race."""
     if any(steps != (sides,) for sides, steps in runs):
         raise Refused(
             "Exact odds set exploding dice against each other only if they explode on their highest face "
@@ -107,10 +110,9 @@ def afford_split(totals: int, ups: Runs, downs: Runs) -> None:
     alike = len({*added, *subtracted}) == 1  # Then each case has just one lead.
     racing = len(added) * len(subtracted) * turns * (1 if alike else (runs - 2) * width + 1)
     shifting = runs * totals * (1 if alike else (runs - 1) * width)
-    unrolling = runs * totals * max(len(added), len(subtracted)) // 2  # For a question about the middle.
-    afford(
-        totals, 50 * racing + shifting + unrolling, runs * turns * width.bit_length()
-    )  # Fractions are slow.
+    unrolling = runs * totals * max(len(added), len(subtracted)) // 2  # It assumes a middling total.
+    steps = 50 * racing + shifting + unrolling  # Racing counts for more, because it is done in fractions.
+    afford(totals, steps, runs * turns * width.bit_length())
 
 
 def _races(added: list[int], subtracted: list[int]) -> dict[tuple[int, int], dict[int, Fraction]]:

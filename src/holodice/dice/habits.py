@@ -1,25 +1,27 @@
 """What players put round their dice from habit: a command word, repeats, notes in brackets, adv and dis."""
 
 import re
-from collections.abc import Callable
 
+from holodice.dice.labels import SIGNS
+from holodice.dice.sums import read_sum
 from holodice.refusal import Refused
 
 MAX_REPEATS = 100
 
+# Dice Maiden puts a title in brackets before the dice, as in (Attack) 1d20.
 _TITLE = r"(?:\((?! *(?:[-+(\d]|d(?![a-z])))([^()]*)\) *)?"
+# A command word and a number of repeats, with a title after either.
 _OPENING = re.compile(
     rf"(?ai)(?:[/!]r(?:oll)? +|[/!]?rr +(?=\d+ ))?{_TITLE}"
     rf"(?:(\d+)(?:x *| *# *(?=\d*d(?![a-z]))| +(?=\d+d|d6s|\([a-z]{{2}})))?{_TITLE}"
 )
-_INLINE = re.compile(
-    r"\[\[ *([^][]*?) *\]\](?= [^-+*/]|#|$)"
-)  # Roll20 rolls what is between double brackets.
+# Roll20 rolls what is between double brackets.
+_INLINE = re.compile(r"\[\[ *([^][]*?) *\]\](?= [^-+*/]|#|$)")
 _NOTE = re.compile(r" *(\[[^][]*\])")
 _ADVANTAGE = re.compile(r"(?i)(?:^| )(adv|dis)(?![\w'’.]|-[a-z]{2})[,:]?")
 
 
-def untangle(text: str, end_of_sum: Callable[[str], int]) -> tuple[str, int, list[str], str]:
+def set_apart(text: str) -> tuple[str, int, list[str], str]:
     """The roll as plain notation, how many times it is made, the notes for its label, and any adv or dis."""
     _, first, typed_times, second, text = _OPENING.split(text, maxsplit=1)
     times = int(typed_times or 1)
@@ -28,7 +30,7 @@ def untangle(text: str, end_of_sum: Callable[[str], int]) -> tuple[str, int, lis
     notes = [title for title in (first, second) if title]
     if inline := _INLINE.match(text):
         text = inline[1] + text[inline.end() :]
-    while (note := _NOTE.search(text)) and _is_sum(before := text[: note.start()], end_of_sum):
+    while (note := _NOTE.search(text)) and _is_sum(before := text[: note.start()]):
         notes.append(note[1])
         after = text[note.end() :]
         text = before + (" " + after if after[:1].isdigit() else after)
@@ -38,7 +40,8 @@ def untangle(text: str, end_of_sum: Callable[[str], int]) -> tuple[str, int, lis
     return text.strip(), times, notes, word[1].lower() if word else ""
 
 
-def _is_sum(text: str, end_of_sum: Callable[[str], int]) -> bool:
+def _is_sum(text: str) -> bool:
     """Whether the text is all notation, once the brackets that are open have been closed."""
     closed = text + ")" * (text.count("(") - text.count(")"))
-    return 0 < len(closed) == end_of_sum(closed)
+    *_, rest = read_sum(closed.translate(SIGNS))
+    return bool(closed) and not rest

@@ -11,14 +11,16 @@ _OPERATORS = (
 )
 # These are operators only with their number.
 _NUMBERED = "mi|ma|min|max|ex|ess|esss|sw|sil|lf|vtm|wfrp|aliens|shadowrun|dn"
-# With more words after them, these begin a label.
+# These are operators when they stand alone, but may begin a label of more words.
 _ALONE = "c|l|ea|even|odd|alien|plot|wit|fudge|conan|times|plus|minus|explode|exploding"
 # A label of plain words that has none of these needs no closer look.
 _DOUBTFUL = frozenset(f"{_OPERATORS}|{_ALONE}|keep|drop|reroll".split("|"))
 
+# The start of a number, a bracket or dice.
 _TERM = r"(?: [\d(] | d [\d%] | d \b )"
 # I shoot, X wing, R2-D2, C3PO and DL-44 begin like operators, and are not.
 _NAME = r"(?-i: I \s [^\W\d]{2} | \w \s [Ww]ing | R\d-D\d | C3PO | K2SO | (?! e- ) [A-Za-z]{1,2} - \d\w )"
+# Text that opens like more notation is not a label.
 _OPENING = rf"""(?ix)
     [(\[{{]? \s* (?! {_NAME} ) (?:
         [-+*/\\^%!=<>≤≥.,;)}}] | d %                             # 2d6 ^ 2
@@ -30,6 +32,7 @@ _OPENING = rf"""(?ix)
       | c [ ,] | with \s+ (?:dis)?advantage \b
     )
 """
+# Nor is text with notation further in.
 _INSIDE = r"""(?ix)
     [+;*] \s* (?: \(? d? \d | d % | d $ )                        # 4D blaster +2
     | [a-z] = [-+]? \d                                           # 4D mod=2
@@ -63,7 +66,7 @@ def read_label(rest: str) -> str | None:
     if rest[0] != " ":
         return None
     if label[:2] == "! " or (label[:1] == "!" and label[1:3].isalpha() and len(words[0]) > 2):
-        label = label[1:].lstrip()  # It is one of Dice Maiden's comments.
+        label = label[1:].lstrip()  # Dice Maiden puts a ! before a comment.
     unmarked = label.partition("#")[0].rstrip()
     opening, inside = _patterns()
     if not unmarked.isascii():

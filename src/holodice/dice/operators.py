@@ -8,7 +8,7 @@ from holodice.refusal import Refused
 
 MAX_FACES = 100  # Pools are remembered, so each must be small.
 
-_OPERATOR = re.compile(r" *([a-z]+|![!a-z]*?(?=[kd]|[^!a-z]|$))([<>=]*)([0-9]*)")
+_OPERATOR = re.compile(r" *([a-z]+|![!a-z]*?(?=[kd]|[^!a-z]|$))([<>=]*)([0-9]*)(.*)")
 
 # Whether each spelling explodes, whether it acts only once, and what a number with no sign selects.
 _AGAIN = {
@@ -27,34 +27,37 @@ _AGAIN = {
     "ro": (False, True, ""),
     "rg": (False, True, ">="),
 }
+# The tidy spelling, by whether it explodes and whether it acts only once.
 _TIDY = {(True, False): "!", (True, True): "!o", (False, False): "rr", (False, True): "ro"}
+# The tidy spellings of the other operators.
 _KEEP = {"k": "kh", "kh": "kh", "kl": "kl", "d": "dl", "dl": "dl", "dh": "dh", "pl": "dl", "ph": "dh"}
 _LIMIT = {"mi": "mi", "min": "mi", "ma": "ma", "max": "ma"}
 
 
-def apply(pool: Pool, operators: str) -> None:
-    if "!!" in operators and ("k" in operators or "d" in operators):
-        raise unreadable(operators, pool.written)
-    pool.plain = False
-    end = 0
-    while end < len(operators):
-        operator = _OPERATOR.match(operators, end)
-        word, sign, number = operator.groups() if operator else ("", "", "")
-        if word in _KEEP and not sign and (number or word != "d"):
-            written = _keep(pool, _KEEP[word], int(number or 1))
-        elif word in _AGAIN and _has_one_meaning(pool, word, sign, number):
+def read_operators(pool: Pool, text: str) -> None:
+    """Set the pool's operators from lower-case text, and add their tidy spelling to its own."""
+    if "!!" in text and ("k" in text or "d" in text):
+        raise unreadable(text, pool.written)
+    while text:
+        operator = _OPERATOR.match(text)
+        word, sign, number, rest = operator.groups() if operator else ("", "", "", "")
+        if word in _AGAIN and _has_one_meaning(pool, word, sign, number):
             written = _again(pool, word, sign, number)
+        elif word in _KEEP and not sign and (number or word != "d"):
+            written = _keep(pool, _KEEP[word], int(number or 1))
         elif word in _LIMIT and number and not sign:
             written = _limit(pool, _LIMIT[word], int(number))
-        elif word in ("adv", "dis") and not sign and (number or pool.count == 1) and not end:
+        elif word in ("adv", "dis") and not sign and (number or pool.count == 1) and pool.plain:
             written = _extra_dice(pool, word, int(number or 1))
         else:
-            raise unreadable(operators[end:], pool.written)
+            raise unreadable(text, pool.written)
         pool.written += written
-        end = operator.end() if operator else end
+        pool.plain = False
+        text = rest
 
 
 def _has_one_meaning(pool: Pool, word: str, sign: str, number: str) -> bool:
+    """Whether a way to explode or reroll is complete, and not one that rollers read differently."""
     if sign:
         return (
             sign in ("=", "<", ">", "<=", ">=")
@@ -70,7 +73,7 @@ def _has_one_meaning(pool: Pool, word: str, sign: str, number: str) -> bool:
 
 
 def _again(pool: Pool, word: str, sign: str, typed: str) -> str:
-    explodes, once, unsigned = _AGAIN[word]
+    explodes, once, implied_sign = _AGAIN[word]
     if pool.keep or pool.limits or (pool.again and (pool.explodes, pool.once) != (explodes, once)):
         raise _out_of_order()
     tidy = _TIDY[explodes, once]
@@ -81,7 +84,7 @@ def _again(pool: Pool, word: str, sign: str, typed: str) -> str:
             f"Roll20 counts the {number} in {word}{sign}{number}, and other rollers do not; "
             f"write {pool.written}{tidy}{sign}={number} or {pool.written}{tidy}{sign}={beyond}."
         )
-    sign = sign or unsigned
+    sign = sign or implied_sign
     low = 1 if "<" in sign else number + (sign == ">")
     high = pool.sides if ">" in sign else number - (sign == "<")
     if not 1 <= low <= high <= pool.sides:
@@ -90,18 +93,18 @@ def _again(pool: Pool, word: str, sign: str, typed: str) -> str:
         )
     if len(pool.again) + high - low >= MAX_FACES:
         raise Refused(f"At most {MAX_FACES} faces of a die can explode or be rerolled; name fewer.")
-    faces = frozenset(range(low, high + 1))
-    if faces & pool.again:
-        raise Refused(f"{pool.written} already rolls a {min(faces & pool.again)} again; name each face once.")
-    pool.again |= faces
-    pool.explodes, pool.once = explodes, once
-    if not once and 10 * len(pool.again) > 9 * pool.sides:
+    faces = pool.again.union(range(low, high + 1))
+    if len(faces) - len(pool.again) < high - low + 1:
+        twice = min(pool.again.intersection(range(low, high + 1)))
+        raise Refused(f"{pool.written} already rolls a {twice} again; name each face once.")
+    pool.again, pool.explodes, pool.once = faces, explodes, once
+    if not once and 10 * len(faces) > 9 * pool.sides:
         raise Refused(
             f"{pool.written} would be rolled again almost forever; let at least one face in ten end it."
         )
     if low < high:
         return f"{tidy}<={high}" if "<" in sign else f"{tidy}>={low}"
-    return tidy if explodes and len(pool.again) == 1 and low == pool.sides else f"{tidy}{low}"
+    return tidy if explodes and len(faces) == 1 and low == pool.sides else f"{tidy}{low}"
 
 
 def _limit(pool: Pool, word: str, number: int) -> str:

@@ -75,3 +75,10 @@ def unreadable(rest: str, expression: str) -> Refused:
     if re.match(r"[-+( ]*(?:\{|[a-z]+\()", rest) and reason is not _OTHERWISE:
         return Refused(f"{reason[0].upper()}{reason[1:]}.")
     return Refused("A roll starts with its dice; write one like 4D+2, d100 or 4d6kh3.")
+
+
+def signed_die(sign: str, die: str) -> Refused:
+    return Refused(
+        f"Dice Maiden reads {sign}{die} as {'' if sign == '+' else 'dis'}advantage, and other rollers do "
+        f"not; write 2{die}kh1 to keep the higher, 2{die}kl1 the lower, or {sign}1{die} for one die."
+    )

@@ -2,11 +2,10 @@
 
 from holodice.dice.arithmetic import Terms, pools_of
 from holodice.dice.notation import Notation, parse
-from holodice.dice.pools import Pool, Throw, apply_operators
+from holodice.dice.pools import Pool
 from holodice.dice.sources import Dice, fair_dice
+from holodice.dice.throws import Marked, Throw, apply_operators
 from holodice.refusal import Refused
-
-Throws = list[list[int] | Throw]  # Where every die counts as it fell, the faces are enough.
 
 
 class Roll:
@@ -16,7 +15,7 @@ class Roll:
 
     # `roll` sets these itself, because a call to `__init__` would be a tenth of its time.
     _notation: Notation
-    _throws: Throws
+    _throws: list[Throw]
     total: int
 
     @property
@@ -48,14 +47,9 @@ class Roll:
         """Each die's sides, face and mark: the first that fits of "dropped", "subtracted", "exploded", ""."""
         dice = []
         for (sign, pool), throw in zip(pools_of(self._notation.terms), self._throws, strict=True):
-            faces = throw.faces if isinstance(throw, Throw) else throw
-            marks = ["subtracted" if sign < 0 else ""] * len(faces)
-            if isinstance(throw, Throw):
-                for place in throw.exploded:
-                    marks[place] = marks[place] or "exploded"
-                for place in throw.dropped:
-                    marks[place] = "dropped"
-            dice += [(pool.sides, face, mark) for face, mark in zip(faces, marks, strict=True)]
+            for die in throw:
+                face, mark = (die.face, die.mark) if isinstance(die, Marked) else (die, "")
+                dice.append((pool.sides, face, "subtracted" if sign < 0 and mark != "dropped" else mark))
         return dice
 
     @property
@@ -65,7 +59,7 @@ class Roll:
         limited = any(pool.limits for _, pool in pools_of(notation.terms))
         if notation.once or not (limited or "*" in notation.working or "/" in notation.working):
             return ""
-        return notation.working % tuple(t.value if isinstance(t, Throw) else sum(t) for t in self._throws)
+        return notation.working % tuple(map(sum, self._throws))
 
     def __str__(self) -> str:
         notation = self._notation
@@ -116,7 +110,7 @@ def roll(expression: str, dice: Dice | None = None) -> Roll:
     return rolled
 
 
-def _total(terms: Terms, total: int, dice: Dice, throws: Throws) -> int:
+def _total(terms: Terms, total: int, dice: Dice, throws: list[Throw]) -> int:
     """Roll the terms from left to right, adding each pool's throw to `throws`."""
     for factor, term in terms:
         if not isinstance(term, Pool):
@@ -126,15 +120,15 @@ def _total(terms: Terms, total: int, dice: Dice, throws: Throws) -> int:
             continue
         sides, more = term.sides, term.count - 1
         value = dice(sides)
-        faces = [value]
+        throw = [value]
         while more:  # Faster than a comprehension and a sum, for a handful of dice.
             more -= 1
-            faces.append(face := dice(sides))
+            throw.append(face := dice(sides))
             value += face
-        if term.plain or (not term.keep and not term.limits and term.again.isdisjoint(faces)):
-            throws.append(faces)
-        else:
-            throws.append(throw := apply_operators(term, faces, dice))
-            value = throw.value
+        # Operators that only roll dice again have nothing to do unless one of their faces came up.
+        if not term.plain and (term.keep or term.limits or not term.again.isdisjoint(throw)):
+            throw = apply_operators(term, throw, dice)
+            value = sum(throw)
+        throws.append(throw)
         total += factor * value
     return total
