@@ -69,6 +69,7 @@ def test_a_link_that_has_ended_is_shown_nothing_later(table, other, ending, monk
     monkeypatch.setattr(tokens, "MOST_TOKENS", 2)
     seat, token = seated(table)
     ENDINGS[ending](other.open("T"), seat)
+    table.seats.invite()  # This leaves the revision as it finds it.
     table.do("narrate The secret")
     assert drawn(table, token)["seat"] is None
 

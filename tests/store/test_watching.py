@@ -36,6 +36,20 @@ def test_each_kind_of_change_elsewhere_is_heard(store, elsewhere):
         heard.get(timeout=0.2)
 
 
+def test_a_table_made_here_and_erased_elsewhere_is_heard(store, elsewhere, monkeypatch):
+    """The watcher has never read its row."""
+    monkeypatch.setattr("holodice.store.sqlite.POLL", 0.3)
+    heard = queue.Queue()
+    store.watch(heard.put)
+    elsewhere.create("First", "stell")
+    assert heard.get(timeout=20) == "First"
+    store.create("T", "stell")
+    assert heard.get(timeout=20) == "T"
+    elsewhere.delete("T")
+    elsewhere.purge("T")
+    assert heard.get(timeout=20) == "T"
+
+
 def test_a_move_made_while_the_listener_was_cut_off_is_heard(postgres_url, postgres_cluster, monkeypatch):
     monkeypatch.setattr("holodice.store.watching.RETRY", 2)
     with Store(postgres_url) as store, Store(postgres_url) as elsewhere:

@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import Any, ClassVar, TypeVar
 
 from holodice.engine.language.words import printable
-from holodice.store.failures import Unavailable, Unconfirmed, busy
+from holodice.store.failures import Unavailable, busy
 
 T = TypeVar("T")
 
@@ -16,7 +16,6 @@ PATIENCE = 10.0  # Seconds to wait for a lock.
 class Sql(ABC):
     """A connection. A statement has a ? for each of its values."""
 
-    begin: ClassVar[str]
     for_update: ClassVar[str]
     types: ClassVar[dict[str, str]]  # For the braces in the schema.
 
@@ -83,8 +82,8 @@ class Database(ABC):
     place: str  # For messages: it holds no password.
     errors: type[Exception]  # The driver's.
 
-    def __init__(self, reading: Turn, writing: Turn) -> None:
-        self._reading, self._writing = reading, writing
+    def __init__(self, reading: Turn) -> None:
+        self._reading = reading
         self._idle: list[Sql] = []
 
     def rows(self, query: str, *values: Any) -> list[Any]:
@@ -95,27 +94,10 @@ class Database(ABC):
         with self._reading:
             return self._connected(work)
 
-    def write(self, work: Callable[[Sql], T]) -> T:
-        """One transaction, committed before this returns. `work` runs again if its connection was dead."""
-
-        def transact(sql: Sql) -> T:
-            sql.execute(sql.begin)
-            result = work(sql)
-            try:
-                self.commit(sql)
-            except self.errors as error:
-                if self.in_doubt(sql, error):
-                    raise Unconfirmed from error
-                raise
-            return result
-
-        with self._writing:
-            return self._connected(transact)
-
-    def commit(self, sql: Sql) -> None:
-        sql.execute("COMMIT")
-
     def close(self) -> None:
+        self._close_idle()
+
+    def _close_idle(self) -> None:
         """Connections that are in use are closed as they come back."""
         idle, self._idle = self._idle, []
         while sql := _take(idle):
@@ -139,7 +121,7 @@ class Database(ABC):
         try:
             sql.connection.rollback()
         except self.errors:
-            self.close()  # The others are likely to be as dead.
+            self._close_idle()  # The others are likely to be as dead.
         if idle is self._idle:
             idle.append(sql)
         else:
@@ -152,8 +134,11 @@ class Database(ABC):
     def explain(self, error: Any) -> Unavailable: ...
 
     @abstractmethod
-    def in_doubt(self, sql: Sql, error: Exception) -> bool:
-        """Might a commit that failed like this have taken effect?"""
+    def write(self, work: Callable[[Sql], T], command_at: int | None = None) -> T:
+        """One transaction, committed before this returns. `work` may be rolled back and run again.
+
+        `command_at` is a table's id, if the work is one command there.
+        """
 
     @abstractmethod
     def signal(self, sql: Sql) -> None:
@@ -161,7 +146,7 @@ class Database(ABC):
 
     @abstractmethod
     def wait_for_changes(self, stop: threading.Event) -> Iterator[None]:
-        """Yield at once, then whenever a table may have changed, until stopped."""
+        """Yield at once, then whenever another store may have changed a table, until stopped."""
 
     @abstractmethod
     def check(self, whole: bool) -> None:

@@ -50,7 +50,7 @@ class StoredJournal:
 
         def attempt() -> Entry | None:
             answer = self._table_row.write(
-                lambda transaction: self._answer(transaction, move, seat, digest, bool(request))
+                lambda transaction: self._answer(transaction, move, seat, digest, bool(request)), command=True
             )
             if isinstance(answer, Refused):
                 raise answer

@@ -1,8 +1,8 @@
 """A PostgreSQL database, shared by any number of processes."""
 
 import threading
-from collections.abc import Iterator
-from typing import Any
+from collections.abc import Callable, Iterator
+from typing import Any, TypeVar
 
 import psycopg
 from psycopg.conninfo import conninfo_to_dict
@@ -10,7 +10,9 @@ from psycopg.sql import Identifier
 
 from holodice.store import database
 from holodice.store.database import Sql, Turn
-from holodice.store.failures import Unavailable, busy, damaged, failed, full
+from holodice.store.failures import Unavailable, Unconfirmed, busy, damaged, failed, full
+
+T = TypeVar("T")
 
 CHANNEL = "holodice"
 MOST_CONNECTIONS = 15  # Besides the one that listens.
@@ -27,8 +29,6 @@ NETWORK = {
 
 
 class _Sql(Sql):
-    # Writers queue on their table's row, and must then see what the one before them committed.
-    begin = "BEGIN ISOLATION LEVEL READ COMMITTED"
     for_update = "FOR UPDATE"
     types = {"serial": "SERIAL", "never_reused": "", "real": "DOUBLE PRECISION", "bytes": "BYTEA"}
 
@@ -54,8 +54,22 @@ class Postgres(database.Database):
                 "the database URL cannot be read", "write it as postgresql://USER:PASSWORD@HOST/DATABASE"
             ) from None
         self.place = f"PostgreSQL database {self._settings.get('dbname', '')}".strip()
-        connections = Turn(threading.Semaphore(MOST_CONNECTIONS))
-        super().__init__(reading=connections, writing=connections)
+        super().__init__(Turn(threading.Semaphore(MOST_CONNECTIONS)))
+
+    def write(self, work: Callable[[Sql], T], command_at: int | None = None) -> T:
+        def transact(sql: Sql) -> T:
+            # Writers queue on their table's row, and must then see what the one before them committed.
+            sql.execute("BEGIN ISOLATION LEVEL READ COMMITTED")
+            result = work(sql)
+            try:
+                sql.execute("COMMIT")
+            except psycopg.Error as error:
+                if sql.is_lost():
+                    raise Unconfirmed from error
+                raise
+            return result
+
+        return self.run(transact)
 
     def open(self) -> Sql:
         return _Sql(self._connect())
@@ -84,9 +98,6 @@ class Postgres(database.Database):
                     "try again in a moment, or check the server and HOLODICE_DB",
                 )
         return failed(f"the database refused it ({error.diag.message_primary})", "see the database's log")
-
-    def in_doubt(self, sql: Sql, error: Exception) -> bool:
-        return sql.is_lost()
 
     def signal(self, sql: Sql) -> None:
         sql.execute(f"NOTIFY {CHANNEL}")

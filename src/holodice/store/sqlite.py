@@ -3,14 +3,17 @@
 import sqlite3
 import threading
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import closing, suppress
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
 
 from holodice.store import database
+from holodice.store.commits import Writer
 from holodice.store.database import Sql, Turn
 from holodice.store.failures import Unavailable, busy, damaged, failed, full
+
+T = TypeVar("T")
 
 POLL = 0.02
 ALWAYS_CHECKED = 16 * 2**20  # Bytes. Reading a larger file through would slow every `holodice do`.
@@ -35,7 +38,6 @@ def connect(path: Path, script: str) -> sqlite3.Connection:
 
 
 class _Sql(Sql):
-    begin = "BEGIN IMMEDIATE"
     for_update = ""  # A writer already has the whole file.
     types = {"serial": "INTEGER", "never_reused": "AUTOINCREMENT", "real": "DOUBLE", "bytes": "BLOB"}
 
@@ -60,7 +62,8 @@ class SQLite(database.Database):
             raise self._unusable(error.strerror) from error
         # Readers and commits shut each other out. SQLite's own way to wait is to sleep, for up to 100 ms at
         # a time, and on a slow disk readers then keep waking into the next commit.
-        super().__init__(reading=Turn(threading.RLock()), writing=Turn(threading.Lock()))
+        super().__init__(Turn(threading.RLock()))
+        self._writer = Writer(self.open, self._reading)
 
     def connect(self) -> sqlite3.Connection:
         # EXTRA also flushes the journal's removal, without which a power cut can undo the last commit.
@@ -72,9 +75,15 @@ class SQLite(database.Database):
     def open(self) -> Sql:
         return _Sql(self.connect())
 
-    def commit(self, sql: Sql) -> None:
-        with self._reading:
-            super().commit(sql)
+    def write(self, work: Callable[[Sql], T], command_at: int | None = None) -> T:
+        try:
+            return self._writer.write(work, command_at)
+        except sqlite3.Error as error:
+            raise self.explain(error) from error
+
+    def close(self) -> None:
+        self._writer.close()
+        super().close()
 
     def explain(self, error: Any) -> Unavailable:
         match getattr(error, "sqlite_errorcode", 0) & 0xFF:
@@ -110,27 +119,20 @@ class SQLite(database.Database):
             "put a backup in its place, or set HOLODICE_DB to another file",
         )
 
-    def in_doubt(self, sql: Sql, error: Exception) -> bool:
-        # This flush is the only step after the moment of commit.
-        return getattr(error, "sqlite_errorname", "") == "SQLITE_IOERR_DIR_FSYNC"
-
     def signal(self, sql: Sql) -> None:
         """The commit itself moves `data_version`."""
 
     def wait_for_changes(self, stop: threading.Event) -> Iterator[None]:
-        # data_version counts other connections' commits, so it needs a connection that makes none.
-        try:
-            with closing(self.connect()) as probe:
-                last = None
-                while not stop.is_set():
-                    with self._reading:
-                        version = probe.execute("PRAGMA data_version").fetchall()
-                    if version != last:
-                        last = version
-                        yield
-                    stop.wait(POLL)
-        except sqlite3.Error as error:
-            raise self.explain(error) from error
+        last = None
+        while not stop.is_set():
+            try:
+                commits = self._writer.outside_commits()
+            except sqlite3.Error as error:
+                raise self.explain(error) from error
+            if commits != last:
+                last = commits
+                yield
+            stop.wait(POLL)
 
     def check(self, whole: bool) -> None:
         names = self.run(lambda sql: sql.table_names())

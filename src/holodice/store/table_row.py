@@ -99,7 +99,7 @@ class TableRow:
         """
         return (self._writing.sql or self.db).rows(query, self.id, *values)
 
-    def write(self, work: Callable[[Transaction], T], deleted: bool = False) -> T:
+    def write(self, work: Callable[[Transaction], T], deleted: bool = False, command: bool = False) -> T:
         def locked(sql: Sql) -> tuple[T, bool]:
             rows = sql.rows(_LOCK + sql.for_update, self.id)
             if not rows or (rows[0][1] is not None) != deleted:
@@ -123,7 +123,7 @@ class TableRow:
 
         with self._writer:
             try:
-                result, changed = self.db.write(locked)
+                result, changed = self.db.write(locked, self.id if command else None)
             except Unconfirmed:
                 self._watcher.forget(self.name)
                 self._watcher.announce(self.name)

@@ -186,7 +186,8 @@ class Store:
         name, now, entries = _read_name(found.name), found.now, found.entries
         undone = {entry.origin: entry.is_undo for entry in map(read_entry, entries) if entry.origin}
         played_at = read_entry(entries[-1]).at if entries else time.time()
-        row = (name, _folded(name), now.system.name, new_revision(), played_at, upgrades.FORMAT, room)
+        revision = new_revision()
+        row = (name, _folded(name), now.system.name, revision, played_at, upgrades.FORMAT, room)
 
         def insert_all(sql: Sql) -> _Row:
             _purge_expired(sql)
@@ -201,6 +202,7 @@ class Store:
             if also:
                 also(sql, made.id)
             self._db.signal(sql)
+            self._watcher.expect(name, revision)
             return made
 
         self.ping()

@@ -72,8 +72,9 @@ class Watcher:
                 self._stop.wait(RETRY)
 
     def _catch_up(self) -> None:
+        own = [*self._own]  # On SQLite its own commits do not wake it, so it may never have read these.
         before, self._known = self._known, self._revisions()
-        for name in before.keys() - self._known.keys():
+        for name in {*before, *own} - self._known.keys():
             self.forget(name)
             self.announce(name)
         for name, revision in self._known.items() - before.items():
