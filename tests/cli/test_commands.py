@@ -116,6 +116,12 @@ def test_one_short_piped_line(empty, name, encoding):
     assert list(cast()) == [name]
 
 
+@pytest.mark.parametrize("content", [b"", b"\xef\xbb\xbf", b"\xff\xfe", b" \r\n# To do\r\n"])
+def test_a_file_with_no_commands_says_so(empty, tmp_path, content):
+    (tmp_path / "scene.txt").write_bytes(content)
+    assert "has no commands" in run("play", "T", tmp_path / "scene.txt", status=1)
+
+
 def test_a_file_stops_at_its_first_refusal(empty):
     refusal = run("play", "T", input="add Kira\n\n# next\nattak Kira\nadd Jace\n", status=1)
     assert refusal.startswith("Line 4: ") and "lines above it were played" in refusal

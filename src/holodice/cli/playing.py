@@ -40,7 +40,7 @@ def play(table: str, file: BinaryIO | None, seat: str | None) -> None:
 
         converse(game, seat)
         return
-    kept = ""
+    kept, number = "", 0
     for number, line in _commands(file or sys.stdin.buffer):
         if leaves(line):
             break
@@ -49,6 +49,8 @@ def play(table: str, file: BinaryIO | None, seat: str | None) -> None:
                 kept = " The lines above it were played, and it stopped there."
         except Refused as refusal:
             raise Refused(f"Line {number}: {refusal}{kept}") from refusal
+    if file and not number:
+        raise Refused("That file has no commands; write one on each line, and save it.")
     remind(game, seat)
 
 
