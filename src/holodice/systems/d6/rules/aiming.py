@@ -117,9 +117,9 @@ class AimedRoll(D6Roll, kw_only=True):
             throw.what, throw.skill = EVADE, throw.what
         return throw
 
-    def defenses(self, state: "Game", target: Target, as_if: Sheet | None = None) -> list[str]:
+    def defenses(self, state: "Game", target: Target) -> list[str]:
         skills = defenses.answers(state.characters[target.who], self.reach, self.blast)
-        return [skill for skill in skills if not objection(self.defense, state, target, skill, 0, as_if)]
+        return [skill for skill in skills if not objection(self.defense, state, target, skill)]
 
     def _first_possible(self, state: "Game", target: Target, among: Collection[str]) -> str:
         for skill in defenses.answers(state.characters[target.who], self.reach, self.blast):

@@ -3,7 +3,6 @@
 from collections import Counter
 from collections.abc import Callable
 from functools import lru_cache
-from itertools import product
 from operator import attrgetter
 
 from msgspec.structs import replace
@@ -12,6 +11,7 @@ from holodice.dice import pool_odds
 from holodice.engine.state.characters import ALLY
 from holodice.engine.state.effects import DEFENSE, RESISTANCE
 from holodice.engine.tactics import Tactics
+from holodice.refusal import Refused
 from holodice.systems.d6.commands.care import Aid, Stabilize
 from holodice.systems.d6.commands.crewing import Repair, Shields
 from holodice.systems.d6.commands.defending import Declare
@@ -239,23 +239,29 @@ def _best_declaration(fight: D6Fight, sheet: Sheet, attackers: float) -> tuple[i
     state, enemies, worths = fight.state, fight.enemies(sheet), {(1, ""): 0.0}
     body = vehicles.flown_by(state, sheet) or sheet  # A pilot defends their vehicle.
     threat = _usual_threat(fight, sheet, body)
-    for actions, defense in product((1, 2), ("", *(ANSWERS[threat.reach] if threat else ()))):
-        if defense and not equipped_for(body, defense):
-            continue
-        trial = replace(sheet, declared=actions, defenses=[defense] if defense else [])
-        roll = Attack(trial, enemies[0]).planned(fight)
-        if not (roll or body.craft):
-            continue
-        hits = _chance(roll.throws()[0].pips, roll.difficulty) if roll else 0
-        if actions == 1 or hits >= SURE_SHOT:
-            worths[actions, defense] = actions * hits
-            if threat and defense in threat.defenses(state, target := threat.targets[0], trial):
-                guard, aim = threat.defense(state, target, defense, as_if=trial).pips, threat.throws()[0].pips
-                worths[actions, defense] += attackers * _blocks(
-                    guard, ANSWERS[threat.reach][defense], aim, threat.difficulty
-                )
+    guards = [each for each in ANSWERS[threat.reach] if equipped_for(body, each)] if threat else []
+    for actions in (1, 2):
+        best_aim = 0.0
+        for defense in ("", *guards):
+            trial = replace(sheet, declared=actions, defenses=[defense] if defense else [])
+            roll = Attack(trial, enemies[0]).planned(fight)
+            hits = _chance(roll.throws()[0].pips, roll.difficulty) if roll else 0
+            best_aim = max(best_aim, hits)
+            if (roll or body.craft) and (actions == 1 or hits >= SURE_SHOT):
+                blocks = _chance_to_block(state, threat, trial, defense) if threat and defense else 0
+                worths[actions, defense] = actions * hits + attackers * blocks
+        if best_aim < SURE_SHOT:  # Two attacks would be less sure still.
+            break
     actions, defense = max(worths, key=worths.__getitem__)
     return actions, [defense] if defense else []
+
+
+def _chance_to_block(state: Game, threat: AttackRoll, sheet: Sheet, defense: str) -> float:
+    try:
+        guard = threat.defense(state, threat.targets[0], defense, as_if=sheet)
+    except Refused:
+        return 0
+    return _blocks(guard.pips, ANSWERS[threat.reach][defense], threat.throws()[0].pips, threat.difficulty)
 
 
 def _usual_threat(fight: D6Fight, sheet: Sheet, body: Sheet) -> AttackRoll | None:
