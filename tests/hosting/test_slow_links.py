@@ -79,10 +79,24 @@ def test_the_socket_leaves_out_what_the_page_came_with_unless_it_has_changed(sit
     screen = gm.screen(query=drawn)
     assert screen.next()["regions"].keys() == gm.screen().next()["regions"].keys() - large
     table.do("next")
-    assert large <= screen.next()["regions"].keys()
+    assert large - {"cast"} <= screen.next()["regions"].keys()
     assert large <= gm.screen(query=drawn).next()["regions"].keys()
     table.do("undo")
-    assert "cast" in screen.next()["regions"]
+    assert screen.next()["cards"]
+
+
+def test_only_the_cards_that_differ_are_sent_until_the_cast_changes_its_shape(site, sit):
+    table = site.table("stell", "add Kira", "add Jace", "add Moss")
+    screen = sit(site, table).screen()
+    screen.next()
+    table.do("damage Jace 3")
+    update = screen.next()
+    assert "cast" not in update["regions"]
+    assert ["Jace" in card and "Kira" not in card for card in update["cards"]] == [True]
+    for line in ("order Moss", "away Kira", "set Jace name=Jase", "add Thug kind=minion", "remove Moss"):
+        table.do(line)
+        update = screen.next()
+        assert "cast" in update["regions"] and "cards" not in update, line
 
 
 def test_a_picture_comes_in_smaller_sizes_for_those_who_may_see_it(site, sit):

@@ -6,9 +6,11 @@ what it last got, and holds only its latest drawing, so a slow one falls behind 
 
 import asyncio
 import logging
+from bisect import bisect_right
 from collections import deque
 from collections.abc import Mapping
 from functools import cache, partial
+from operator import itemgetter
 from typing import NamedTuple
 
 import msgspec
@@ -22,7 +24,7 @@ from holodice.store import NoSuchTable, StoredTable, Unavailable
 from holodice.table import post as as_post
 from holodice.web import limits
 from holodice.web.drawing import draw_afresh
-from holodice.web.screen import Screens, Selection
+from holodice.web.screen import Cast, Screens, Selection
 
 LOG_PAGE = 40
 RETRY = 1.0  # Seconds, while the database is away.
@@ -33,11 +35,13 @@ log = logging.getLogger("holodice")
 
 class Frame(NamedTuple):
     regions: Mapping[str, str]
+    cast: Cast
     posts: tuple[tuple[int, str], ...]
 
 
 class Update(Struct, omit_defaults=True):
     regions: dict[str, str] = {}
+    cards: list[str] = []
     posts: list[str] | None = None
     reset: bool = False
     look: Selection | None = None
@@ -58,6 +62,7 @@ class Client:
         self.beat = False
         self.ready = asyncio.Event()
         self._sent: dict[str, str] = {}
+        self._cast: Cast | None = None
         self._last_post: int | None = None
 
     def show(self, region: str, html: str) -> None:
@@ -77,12 +82,19 @@ class Client:
         update = Update(look=self.look if self.renamed else None)
         if self.frame:
             update.renames, self.renames = self.renames, []
-            regions, posts = self.frame
+            regions, cast, posts = self.frame
             update.regions = {name: html for name, html in regions.items() if self._sent.get(name) != html}
+            if "cast" in update.regions and self._cast and self._cast.shape == cast.shape:
+                del update.regions["cast"]
+                update.cards = [
+                    new for old, new in zip(self._cast.cards, cast.cards, strict=True) if old != new
+                ]
             self._sent.update(regions)
+            self._cast = cast
             last = self._last_post
             update.reset = last is None or bool(posts and posts[0][0] > last + 1)
-            new = [html for number, html in posts if update.reset or number > (last or 0)]
+            start = 0 if update.reset else bisect_right(posts, last or 0, key=itemgetter(0))
+            new = [html for _, html in posts[start:]]
             update.posts = new if new or update.reset else None
             self._last_post = posts[-1][0] if posts else 0
         update.regions |= self.extras
@@ -141,7 +153,7 @@ class Room:
             if gm not in logs:
                 logs[gm] = self._log(seat, screens.now)
             try:
-                client.frame = Frame(screens.regions(seat, client.look), logs[gm])
+                client.frame = Frame(screens.regions(seat, client.look), screens.cast(seat.role), logs[gm])
                 client.snapshot, client.renames = screens.now, [*client.renames, *new.items()]
             except (Unavailable, NoSuchTable):
                 raise
@@ -178,26 +190,26 @@ def _renames(before: Snapshot | None, gm: bool, now: Snapshot) -> dict[str, str]
 
 class Rooms:
     def __init__(self) -> None:
-        self._rooms: dict[int, Room] = {}
+        # By name and then by id: a deleted table's room may still be emptying when another takes its name.
+        self._rooms: dict[str, dict[int, Room]] = {}
         self._sockets = 0
 
     def changed(self, name: str) -> None:
-        for room in self._rooms.values():
-            if room.table.name == name:
-                room.changed = True
-                room.wake.set()
+        for room in self._rooms.get(name, {}).values():
+            room.changed = True
+            room.wake.set()
 
     def enter(self, table: StoredTable, client: Client) -> Room:
-        others = self._rooms[table.id].clients if table.id in self._rooms else set()
+        room = self._rooms.get(table.name, {}).get(table.id)
+        others = room.clients if room else set()
         if sum(other.seat.key == client.seat.key for other in others) >= limits.MOST_SOCKETS_FOR_A_SEAT:
             raise limits.TooMuch("This seat is open on too many screens; close some.")
         # A crowd of spectators must not shut the GM out.
         crowded = len(others) >= limits.MOST_SOCKETS_AT_A_TABLE and client.seat.role != "gm"
         if crowded or self._sockets >= limits.MOST_SOCKETS:
             raise limits.TooMuch("Too many screens are connected; this one will keep trying.")
-        if table.id not in self._rooms:
-            self._rooms[table.id] = Room(table)
-        room = self._rooms[table.id]
+        if not room:
+            room = self._rooms.setdefault(table.name, {})[table.id] = Room(table)
         room.clients.add(client)
         self._sockets += 1
         room.wake.set()
@@ -208,4 +220,6 @@ class Rooms:
         self._sockets -= 1
         if not room.clients:
             room.task.cancel()
-            del self._rooms[room.table.id]
+            del self._rooms[room.table.name][room.table.id]
+            if not self._rooms[room.table.name]:
+                del self._rooms[room.table.name]

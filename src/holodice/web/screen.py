@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from functools import cache, partial
+from typing import NamedTuple
 
 from msgspec import Struct
 
@@ -46,6 +47,14 @@ class Selection(Struct, frozen=True):
     menu: str = ""  # The character whose card has its menu open.
 
 
+class Cast(NamedTuple):
+    """While its shape stays the same, a screen needs only the cards that differ."""
+
+    html: str
+    shape: object
+    cards: list[str]
+
+
 class Screens:
     """Every screen of one table at one moment."""
 
@@ -56,7 +65,7 @@ class Screens:
         self.now = table.journal.now()
         self._drawn: dict[tuple[Seat, Selection], dict[str, str]] = {}
         self._scenes: dict[bool, Scene] = {}
-        self._casts: dict[str, str] = {}
+        self._casts: dict[str, Cast] = {}
         # Python 3.11's cached_property has one lock for all instances, which would queue every table.
         self._all_seats = partial(table.seats.all, check=False)
         self._waiting = cache(partial(table.seats.recovery.waiting, check=False))
@@ -73,10 +82,10 @@ class Screens:
                 "scene": stage.scene_region(viewer, view),
                 "handouts": stage.handouts_region(viewer, view, whispers),
                 "whispers": "".join(draw("story.post", post, True) for post in whispers),
-                "cast": self._cast(view),
+                "cast": self.cast(seat.role).html,
                 "rolls": _rolls(self.drawings, view),
                 "moves": self._moves(viewer, view, look),
-                "drawer": self._drawer(viewer, view, whispers, look),
+                "drawer": self._drawer(viewer, view, whispers, look) if look.panel else "",
             }
             if viewer.gm:
                 regions["rolls"] += draw("seats.requests", self._waiting())
@@ -87,22 +96,11 @@ class Screens:
                 regions["menu"] = _menu(viewer, look.menu)
         return self._drawn[seat, look]
 
-    def _cast(self, view: Scene) -> str:
-        if view.role not in self._casts:
-            cards = [
-                draw("vehicles.crewed", card, crew, view.turn, view.role)
-                if crew
-                else draw("board.card", card, card.name == view.turn, view.role)
-                for card, crew in view.lineup()
-            ]
-            size = "few" if len(cards) <= FEW_CARDS else "many" if len(cards) >= MANY_CARDS else ""
-            away = sum(card.away for card in view.characters.values())
-            self._casts[view.role] = (
-                f'<ol class="cards {size}">{"".join(cards)}</ol>'
-                if cards
-                else draw("board.nobody", view.role, away > 0)
-            ) + (draw("board.away", away) if away and view.role == "gm" else "")
-        return self._casts[view.role]
+    def cast(self, role: str) -> Cast:
+        """For a role whose regions have been drawn."""
+        if role not in self._casts:
+            self._casts[role] = _cast(self._scenes[role == "gm"], role)
+        return self._casts[role]
 
     def _moves(self, viewer: Viewer, view: Scene, look: Selection) -> str:
         if viewer.gm:
@@ -159,6 +157,23 @@ class Screens:
         return draw("seats.seats", viewer.seat.key, self._all_seats(), owners, self.table.seats.endings())
 
 
+def _cast(view: Scene, role: str) -> Cast:
+    lineup = view.lineup()
+    cards = [
+        draw("vehicles.crewed", card, crew, view.turn, role)
+        if crew
+        else draw("board.card", card, card.name == view.turn, role)
+        for card, crew in lineup
+    ]
+    away = sum(card.away for card in view.characters.values())
+    size = "few" if len(cards) <= FEW_CARDS else "many" if len(cards) >= MANY_CARDS else ""
+    html = (
+        f'<ol class="cards {size}">{"".join(cards)}</ol>' if cards else draw("board.nobody", role, away > 0)
+    )
+    html += draw("board.away", away) if away and role == "gm" else ""
+    return Cast(html, (away, [(card.name, bool(crew)) for card, crew in lineup]), cards)
+
+
 def _events(viewer: Viewer) -> list[str]:
     return [event.title for event in reversed(viewer.state.events)]
 
@@ -207,6 +222,8 @@ def _own_moves(drawings: Drawings, view: Scene) -> str:
 
 def _rolls(drawings: Drawings, view: Scene) -> str:
     """What this seat can answer comes first. Other people's parts in a volley shrink to one line."""
+    if not (view.rolls or view.prompts):
+        return ""
     own, others, groups = list[str](), list[str](), dict[str, list[str]]()
     for roll in sorted(view.rolls, key=lambda roll: not roll.rolls):
         bare = bool(roll.group and not roll.rolls)

@@ -32,6 +32,11 @@ export function redraw(region, html) {
   }
 }
 
+export function redrawCard(html) {
+  const card = Object.assign(document.createElement("template"), { innerHTML: html }).content.firstElementChild;
+  Idiomorph.morph(document.getElementById(card.id), card);
+}
+
 // A new name gives a character's forms new ids. What was open and in hand is found again after `draw`.
 export function keepingPlace(renames, draw) {
   const follow = (form) => renames.reduce(renamedKey, keyOf(form));

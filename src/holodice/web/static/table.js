@@ -19,7 +19,7 @@ import { byId, role, soon } from "./page.js";
 import { closePanel, drawer, look, markHistory, openPanel, showPanel } from "./panel.js";
 import { showPictures } from "./pictures.js";
 import { refresh } from "./previews.js";
-import { keepingPlace, redraw } from "./redraw.js";
+import { keepingPlace, redraw, redrawCard } from "./redraw.js";
 import { fitCast, fitScene, showNews } from "./stage.js";
 import { markStates } from "./states.js";
 import { addPosts, latestPost, weave } from "./story.js";
@@ -48,10 +48,10 @@ function outage(text) {
 }
 
 // Everything is drawn before anything is measured, so that the browser lays the page out once.
-function received({ regions = {}, posts, reset, look: renamed, renames = [] }) {
+function received({ regions = {}, cards = [], posts, reset, look: renamed, renames = [] }) {
   Object.assign(look, renamed);
   if (renamed) markHistory();
-  keepingPlace(renames, () => drawRegions(regions));
+  keepingPlace(renames, () => drawRegions(regions, cards));
   if (posts) drawPosts(posts, reset);
   if ("whispers" in regions) weave(regions.whispers);
   if (regions.forecast) forecastDrawn();
@@ -61,8 +61,8 @@ function received({ regions = {}, posts, reset, look: renamed, renames = [] }) {
     listTargets();
   }
   if (regions.drawer || regions.handouts) showNews();
-  if (regions.scene || regions.cast || regions.drawer) fitScene();
-  if ("scene" in regions || regions.cast) fitCast();
+  if (regions.scene || regions.cast || cards.length || regions.drawer) fitScene();
+  if ("scene" in regions || regions.cast || cards.length) fitCast();
   if (look.menu) showMenu();
   if (regions.rolls || regions.drawer) focusNextBox();
   // A field that is redrawn away gets no word that it was left.
@@ -71,7 +71,8 @@ function received({ regions = {}, posts, reset, look: renamed, renames = [] }) {
   showCovered();
 }
 
-function drawRegions(regions) {
+function drawRegions(regions, cards) {
+  cards.forEach(redrawCard);
   for (const [id, html] of Object.entries(regions)) {
     const region = byId(id);
     // A drawing of the drawer can cross with the user's opening or closing it.
