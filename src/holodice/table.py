@@ -145,7 +145,7 @@ class Table:
 
     def viewer(self, seat: Who = None, now: Snapshot | None = None) -> Viewer:
         now = now or self.journal.now()
-        return Viewer(self.system, now.state, self.seat(seat, now), now.head.stamps)
+        return now.viewer(self.seat(seat, now))
 
     def seat(self, seat: Who, now: Snapshot | None = None) -> Seat:
         if not isinstance(seat, str):

@@ -1,6 +1,6 @@
 """A table's state after some entry, and how the next one is made from it."""
 
-from collections.abc import Collection, Iterator
+from collections.abc import Callable, Collection, Iterator
 from contextlib import contextmanager
 from typing import Any
 
@@ -11,6 +11,7 @@ from msgspec.structs import replace
 from holodice.engine.changes import Change, apply, between
 from holodice.engine.state.characters import Character
 from holodice.engine.state.game import SHELVES, State
+from holodice.engine.state.seats import GM, SPECTATOR, Answer, Given, Seat, Viewer
 from holodice.engine.system import System
 
 Plain = dict[str, Any]
@@ -45,10 +46,14 @@ class Snapshot:
         self._spares: list[dict[str, tuple[Plain, Character]]] = []
         self._texts: dict[int, bytes] = {}  # The sheets as JSON, since `==` overlooks the order of keys.
         self._compared: tuple[State, Collection[int]] | None = None  # A copy, and whom it has changed.
+        self.worked_out: dict[tuple[object, ...], Any] = {}  # See `Viewer.shared`.
 
     @classmethod
     def first(cls, system: System) -> "Snapshot":
         return cls(system, Head(), flatten(system.state()))
+
+    def viewer(self, seat: Seat) -> Viewer:
+        return _SnapshotViewer(self, seat)
 
     def copy(self) -> State:
         """A working copy of the state."""
@@ -114,6 +119,28 @@ class Snapshot:
             made = iter(state.characters.values())
             state.characters = {int(key): ready.get(key) or next(made) for key in plain["characters"]}
         return replace(state, **kept)
+
+
+class _SnapshotViewer(Viewer):
+    """The state never changes, so what one seat's screen works out serves the others'."""
+
+    def __init__(self, now: Snapshot, seat: Seat) -> None:
+        super().__init__(now.system, now.state, seat, now.head.stamps)
+        self._now = now
+
+    def shared(self, work: Callable[[Any, *Given], Answer], *given: *Given) -> Answer:
+        asked, known = (work, self.gm, given), self._now.worked_out
+        if asked not in known:
+            # It is worked out for nobody in particular, so nothing of one player's can reach another.
+            known[asked] = work(self._now.viewer(GM if self.gm else SPECTATOR), *given)
+        answer: Answer = known[asked]
+        return answer
+
+    def cast(self) -> list[Any]:
+        return self.shared(Viewer.cast).copy()
+
+    def party(self) -> list[Any]:
+        return self.shared(Viewer.party).copy()
 
 
 def flatten(state: State) -> Plain:

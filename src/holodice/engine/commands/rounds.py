@@ -95,7 +95,7 @@ class Next(Command):
 
     def check(self, viewer: Viewer) -> None:
         need_fight(viewer)
-        up = turns.whose_turn(viewer)
+        up = viewer.shared(turns.whose_turn)
         if not viewer.gm and not (up and viewer.controls(up)):
             raise Refused("It is not your turn to pass; wait for it, or ask the GM.")
         if viewer.gm and not turns.still_to_come(viewer):

@@ -1,16 +1,15 @@
 """Who is at the table, and what each of them may see."""
 
 from bisect import bisect_left
-from collections.abc import Iterable, Mapping
-from functools import cached_property
+from collections.abc import Callable, Iterable, Mapping
 from itertools import chain
-from typing import TYPE_CHECKING, Generic, Literal
+from typing import TYPE_CHECKING, Any, Generic, Literal, TypeVar, TypeVarTuple
 
 from msgspec import Struct
 
 from holodice.engine.language.names import bare, endings
 from holodice.engine.state.adventure import CallTally, Handout, StoryCounter
-from holodice.engine.state.characters import ENEMY, C, Character
+from holodice.engine.state.characters import ENEMY, C, Character, Side
 from holodice.engine.state.effects import Modifier
 from holodice.engine.state.game import S_co
 from holodice.engine.state.rolls import R, Roll
@@ -21,6 +20,8 @@ if TYPE_CHECKING:
     from holodice.engine.system import System
 
 Role = Literal["gm", "player", "spectator"]
+Given = TypeVarTuple("Given")
+Answer = TypeVar("Answer")
 UNSEEN = "Someone unseen"
 
 
@@ -48,6 +49,13 @@ class Viewer(Generic[S_co]):
         self.seat = seat
         self.gm = seat.role == "gm"
         self.stamps = stamps
+
+    def shared(self, work: "Callable[[Any, *Given], Answer]", *given: *Given) -> Answer:
+        """`work(viewer, *given)`, where the answer is the same for every seat that sees the same.
+
+        It may be kept for those seats, so it must not be changed.
+        """
+        return work(self, *given)
 
     def sees(self, character: Character) -> bool:
         return self.gm or not character.hidden
@@ -130,16 +138,16 @@ class Viewer(Generic[S_co]):
 
     def starts_another(self, character: Character) -> bool:
         """Could this name be the beginning of some other name in sight?"""
-        name = bare(character.name)
-        at = bisect_left(self._spellings, name) + 1  # The name itself is the first that starts so.
-        return at < len(self._spellings) and self._spellings[at].startswith(name)
+        name, spellings = bare(character.name), self.shared(Viewer._spellings)
+        at = bisect_left(spellings, name) + 1  # The name itself is the first that starts so.
+        return at < len(spellings) and spellings[at].startswith(name)
 
-    @cached_property
     def _spellings(self) -> list[str]:
         return sorted(each for c in self.roster() for each in (bare(c.name), *endings(c.name)))
 
     def own(self: "Viewer[State[C, Roll]]") -> list[C]:
-        return [c for c in self.state.characters.values() if self.controls(c)]
+        mine, everyone = self.seat.characters, self.state.characters.values()
+        return [c for c in everyone if (self.gm or c.id in mine or c.run_by in mine) and self.controls(c)]
 
     def rolls(self: "Viewer[State[Character, R]]", id: int = 0) -> list[R]:
         """The open rolls that this seat can see, oldest first, or only the one with that id."""
@@ -153,11 +161,14 @@ class Viewer(Generic[S_co]):
 
         The last target comes first, unless it is a friend, or open rolls would already put it out.
         """
+        return list(self.shared(Viewer._targets, attacker.side, attacker.aboard, last_target))
+
+    def _targets(self: "Viewer[State[C, Roll]]", side: Side, aboard: int, last_target: int) -> list[C]:
         standing = [c for c in self.cast() if not c.down and (c.id == last_target or not c.hidden)]
         state = self.state
-        standing = [c for c in standing if not state.has_got_away(c) or c.aboard == attacker.aboard != 0]
-        standing = [c for c in standing if not state.is_shut_in(c) or c.aboard == attacker.aboard]
-        foes = [c for c in standing if c.side is ENEMY.get(attacker.side) and not state.is_idle(c)]
+        standing = [c for c in standing if not state.has_got_away(c) or c.aboard == aboard != 0]
+        standing = [c for c in standing if not state.is_shut_in(c) or c.aboard == aboard]
+        foes = [c for c in standing if c.side is ENEMY.get(side) and not state.is_idle(c)]
         unlikely = self.system.rounds.unlikely_targets(self)
         return sorted(
             foes or [c for c in standing if c.id == last_target],

@@ -141,7 +141,7 @@ def _cards(viewer: Viewer, rolls: list[Roll], views: list[RollView]) -> dict[str
 def scene(viewer: Viewer, alike: Scene | None = None) -> Scene:
     """`alike` is the same snapshot's scene for another seat that sees the same: all do but the GM's."""
     state, views = viewer.state, viewer.system.views
-    up, followed = turns.whose_turn(viewer), viewer.rolls()
+    up, followed = viewer.shared(turns.whose_turn), viewer.rolls()
     rolls = [views.roll(viewer, roll) for roll in followed]
     for roll, shown in zip(followed, rolls, strict=True) if viewer.seat.role == "player" else ():
         shown.own = any(viewer.controls(state.characters[who]) for who in roll.party())

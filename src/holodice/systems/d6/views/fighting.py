@@ -72,7 +72,7 @@ def attacks_for(viewer: D6Viewer, sheet: Sheet) -> list[Offer]:
         ask.append(field(Attack, "also", "Also in the blast", people(targets), needs=blasts))
     ask += [field(Attack, "difficulty", choices=LEVELS, extra=True), *extras(viewer, Attack)]
     command = Attack(sheet, targets[0])
-    is_due = (viewer.gm or turns.whose_turn(viewer) is sheet) and not command.caution(viewer)
+    is_due = (viewer.gm or viewer.shared(turns.whose_turn) is sheet) and not command.caution(viewer)
     offers = [
         offer(
             viewer,
@@ -129,8 +129,8 @@ def declaration(viewer: D6Viewer, sheet: Sheet) -> list[Offer]:
     if guards := _guards(viewer, sheet):
         usual = EVADE if sheet.aboard and EVADE in guards else ""
         ask.append(field(Declare, "defense", "Defenses kept ready", guards, usual))
-    is_late = turns.whose_turn(viewer) is sheet and any(c.held for c in viewer.cast() if not c.hidden)
+    is_late = viewer.shared(turns.whose_turn) is sheet and any(c.held for c in viewer.cast() if not c.hidden)
     if viewer.state.is_shut_in(sheet) or EVADE in guards:
-        is_late = turns.whose_turn(viewer) is sheet and not guards
+        is_late = viewer.shared(turns.whose_turn) is sheet and not guards
     style: Style = "primary" if sheet.declared is None and not (viewer.gm or is_late) else ""
     return offered(viewer, "Declare", Declare(sheet), ask, Declare.help(viewer.state.rules), style)

@@ -49,7 +49,7 @@ def in_order(viewer: D6Viewer, sheet: Sheet, attacks: list[Offer], rolls: list[O
     has_gunner = bool(vehicles.at_station(state, vehicle, GUNNER))
     if attacks and not (sheet.station == OPERATOR or (sheet.station == PILOT and has_gunner)):
         return attacks + rolls
-    is_due = turns.whose_turn(viewer) is sheet and not viewer.system.rounds.has_acted(sheet)
+    is_due = viewer.shared(turns.whose_turn) is sheet and not viewer.system.rounds.has_acted(sheet)
     jobs = [each for each in rolls if each.command.startswith((Shields.verb(), Repair.verb()))]
     if is_due and jobs and not any(each.style for each in rolls):
         jobs[0].style = "primary"

@@ -4,7 +4,7 @@ from msgspec.structs import replace
 
 from holodice.engine.commands.actions import ALL
 from holodice.engine.commands.groups import together
-from holodice.engine.state.characters import ALLY, FOE
+from holodice.engine.state.characters import ALLY, FOE, Side
 from holodice.engine.views.offers import allowed, field, offer, offered
 from holodice.engine.views.shapes import Choice, Field, Offer, Style
 from holodice.systems.stell import wording
@@ -46,7 +46,15 @@ def _rolling(viewer: StellViewer, command: Declaring, *first: Field) -> list[Off
 
 
 def _people(viewer: StellViewer, sheets: list[Sheet], extra: bool = False) -> list[Choice]:
-    return [Choice(c.name, hint=f"{c.hp} hp" if viewer.knows(c) else c.health, extra=extra) for c in sheets]
+    choices = viewer.shared(_everyone, extra)
+    return [choices[c.id] for c in sheets]
+
+
+def _everyone(viewer: StellViewer, extra: bool) -> dict[int, Choice]:
+    return {
+        c.id: Choice(c.name, hint=f"{c.hp} hp" if viewer.knows(c) else c.health, extra=extra)
+        for c in viewer.cast()
+    }
 
 
 def _busy(viewer: StellViewer, sheet: Sheet) -> bool:
@@ -121,10 +129,12 @@ def _attack(viewer: StellViewer, sheet: Sheet) -> list[Offer]:
 
 
 def _patients(viewer: StellViewer, healer: Sheet) -> list[Sheet]:
-    hurt = [
-        c for c in viewer.cast() if c.side is healer.side and c.hp < c.max_hp and (c.is_player or not c.down)
-    ]
-    return sorted((c for c in hurt if allowed(viewer, Heal(healer, c))), key=lambda c: c.hp)
+    return [c for c in viewer.shared(_hurt, healer.side) if allowed(viewer, Heal(healer, c))]
+
+
+def _hurt(viewer: StellViewer, side: Side) -> list[Sheet]:
+    hurt = (c for c in viewer.cast() if c.side is side and c.hp < c.max_hp and (c.is_player or not c.down))
+    return sorted(hurt, key=lambda c: c.hp)
 
 
 def _calls(viewer: StellViewer, sheet: Sheet, hurt: list[Sheet]) -> list[Offer]:
