@@ -2,7 +2,7 @@
 
 from bisect import bisect_left
 from collections.abc import Callable, Iterable, Mapping
-from itertools import chain
+from itertools import chain, islice
 from typing import TYPE_CHECKING, Any, Generic, Literal, TypeVar, TypeVarTuple
 
 from msgspec import Struct
@@ -66,7 +66,8 @@ class Viewer(Generic[S_co]):
     def sees_several_in(self, call: CallTally) -> bool:
         """A call to one player and a hidden NPC must look like a call to one."""
         cast = self.state.characters
-        return sum(who not in cast or self.sees(cast[who]) for who in call.asked) > 1
+        in_sight = (who for who in call.asked if who not in cast or self.sees(cast[who]))
+        return len(list(islice(in_sight, 2))) > 1
 
     def knows(self, character: Character) -> bool:
         """May this seat see the character's numbers?"""

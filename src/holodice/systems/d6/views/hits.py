@@ -79,8 +79,10 @@ def _against_all(viewer: D6Viewer, usual: Defend, hit: AttackRoll) -> list[Offer
     """One press for a flight's hits, offered on the first of them."""
     if hit.rules.defense == "round" or hit.rules.real_dice != "no" or hit.stage is not DEFENDING:
         return []
-    others = usual.others(viewer, hit)
-    if not others or any(other.roll < hit.id for other in others) or not usual.planned(viewer):
+    final = (each for each in attacks(viewer) if each.stage is DEFENDING and usual.who.id in each.party())
+    if any(each.id < hit.id and replace(usual, roll=each.id).planned(viewer) for each in final):
+        return []
+    if not (others := usual.others(viewer, hit)) or not usual.planned(viewer):
         return []
     label = f"{usual.skill} against all {len(others) + 1}"
     return [offer(viewer, label, replace(usual, all=True), hint="Each hit gets a roll of its own.")]

@@ -27,13 +27,15 @@ def show_roll(viewer: StellViewer, roll: StellRoll) -> RollView:
     elif roll.call and viewer.sees_several_in(state.calls[roll.call]):
         view.group = "Called rolls"
     if throw := roll.undeclared():
-        sheet, command = state.characters[throw.who], answer_to(viewer, roll)
+        sheet = state.characters[throw.who]
         view.standing = (
             f"Waiting for {viewer.name(sheet)} to {'defend' if throw.purpose is DEFENSE else 'roll'}."
         )
         view.waiting = [sheet.name if viewer.sees(sheet) else "GM"]
-        ask = roll_fields(viewer, sheet, type(command)) if viewer.controls(sheet) else []
-        view.offers = offered(viewer, command.verb().capitalize(), command, ask, style="urgent")
+        if viewer.controls(sheet):
+            command = answer_to(viewer, roll)
+            ask = roll_fields(viewer, sheet, type(command))
+            view.offers = offered(viewer, command.verb().capitalize(), command, ask, style="urgent")
         return view
     if not roll.place:
         view.standing = "Waiting for the others to defend."
