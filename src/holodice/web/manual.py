@@ -17,9 +17,9 @@ PACKAGE = Path(__file__).parents[1]
 # A wheel carries the docs folder inside the package. A download has it beside src.
 FOLDER = PACKAGE / "manual" if (PACKAGE / "manual").is_dir() else PACKAGE.parents[1] / "docs"
 CONTENTS = {
-    "To begin": ["players", "first-fight", "gm-page", "stell", "d6", "glossary"],
-    "In play": ["adventures", "force", "vehicles", "odds", "importing", "discord"],
-    "Rules and commands": ["rulings", "examples", "house-rules", "commands", "dice"],
+    "To begin": ["players.md", "first-fight.md", "gm-page.md", "stell.md", "d6.md", "glossary.md"],
+    "In play": ["adventures.md", "force.md", "vehicles.md", "odds.md", "importing.md", "discord.md"],
+    "Rules and commands": ["rulings.md", "examples.md", "house-rules.md", "commands.md", "dice.md"],
 }
 THE_REST = "For hosts and programmers"
 
@@ -63,8 +63,8 @@ def _unlink_source(tokens: list[Token]) -> None:
 
 
 def contents(request: Request) -> Response:
-    parts = {part: [f"{name}.md" for name in names] for part, names in CONTENTS.items()}
-    parts[THE_REST] = [name for name in _titles() if not any(name in names for names in parts.values())]
+    rest = [name for name in _titles() if not any(name in names for names in CONTENTS.values())]
+    parts = CONTENTS | {THE_REST: rest}
     return zipped_page(request, "manual.html", title="Contents", parts=parts, titles=_titles())
 
 
