@@ -1,11 +1,12 @@
 """Playing a batch of fights. It needs only plain data, so any process gives the same tally."""
 
-from collections import Counter
+from collections import Counter, defaultdict
+from collections.abc import Callable
 from functools import partial
 from typing import Any
 
 import msgspec
-from msgspec import Struct
+from msgspec import Struct, field
 
 from holodice.dice import seeded_streams
 from holodice.engine import turns
@@ -18,6 +19,7 @@ from holodice.engine.tactics import Fight
 MOST_ROUNDS = 100
 
 _ROUND = Round()
+_Counts: Callable[[], dict[int, int]] = partial(defaultdict, int)
 
 
 class Batch(Struct):
@@ -35,10 +37,10 @@ class Tally(Struct):
     fights: int = 0
     wins: int = 0
     unfinished: int = 0
-    rounds: dict[int, int] = {}  # By length.
-    falls: dict[int, int] = {}  # By character.
-    dies: dict[int, int] = {}
-    dying: dict[int, int] = {}
+    rounds: dict[int, int] = field(default_factory=_Counts)  # By length.
+    falls: dict[int, int] = field(default_factory=_Counts)  # By character.
+    dies: dict[int, int] = field(default_factory=_Counts)
+    dying: dict[int, int] = field(default_factory=_Counts)
 
     def __add__(self, other: "Tally") -> "Tally":
         pairs = zip(msgspec.structs.astuple(self), msgspec.structs.astuple(other), strict=True)
@@ -60,7 +62,7 @@ def play_batch(system: System, batch: Batch, fight_type: type[Fight] = Fight) ->
         for c in map(first.state.characters.__getitem__, order)
         if system.rounds.turn_of(c) not in first.state.had_turn
     ]
-    tally = Tally(batch.fights, rounds=Counter(), falls=Counter(), dies=Counter(), dying=Counter())
+    tally = Tally(batch.fights)
     copy = tactics.copier(first.state) or partial(fresh, batch.state)
     for _ in range(batch.fights):
         fight = fight_type(system, copy(), tactics, dice, streams, picks)

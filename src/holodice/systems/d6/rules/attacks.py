@@ -165,47 +165,45 @@ class AttackRoll(AimedRoll, kw_only=True, tag="attack"):
     def every_pip_counts(self, throw: Throw) -> bool:
         return throw is self.aim and self.contested and throw.total >= self.difficulty
 
-    def advance(self, play: "D6Play") -> bool:  # noqa: C901
-        """The stages in order. A forecast runs this for every attack, so it makes few calls."""
-        state = play.state
-        if (play.asking or self.id) and self._lapses(state):  # Otherwise it has never had to wait.
-            play.tell(lapsed_line, self)
-            return True
-        for target in self.targets if play.asking else ():
-            target.find_pilot(state)
+    def advance(self, play: "D6Play") -> bool:
+        if play.asking or self.id:  # Otherwise it has never had to wait.
+            if self._lapses(play.state):
+                play.tell(lapsed_line, self)
+                return True
+            for target in self.targets if play.asking else ():
+                target.find_pilot(play.state)
         targets = self.in_order() if self.blast or not self.aim else self.targets
-        if self.aim and self.stage is AIMING and not self._aim(play, self.aim):
+        if self.stage is AIMING and self.aim and not self._aim(play, self.aim):
             return False
-        if self.stage is not DAMAGING:
-            if self.stage is CATCHING:
-                if self.unconfirmed:
-                    return False
-                self.stage = DEFENDING
-            if self.stage is DEFENDING and not self._defend(play, targets):
+        if self.stage is CATCHING:
+            if self.unconfirmed:
                 return False
+            self.stage = DEFENDING
+        if self.stage is DEFENDING and not self._defend(play, targets):
+            return False
         if self.stage is DAMAGING and not self._resist(play, targets):
             return False
+        self._settle(play, targets)
+        return True
+
+    def _settle(self, play: "D6Play", targets: list[Target]) -> None:
+        sheets = play.state.characters
         if play.telling:
             self.report(play)
             first = self.targets[0]
-            play.record(
-                self,
-                first.result or MISS,
-                (self.aim or self.damage).total,
-                state.characters[first.who].hidden,
-            )
+            play.record(self, first.result or MISS, (self.aim or self.damage).total, sheets[first.who].hidden)
         if self.damage.modifiers and self.damage.closed and self.aim:
-            for who in {self.aim.who, self.aim.vehicle} & state.characters.keys():
-                state.characters[who].count_roll(DAMAGE)
+            for who in {self.aim.who, self.aim.vehicle} & sheets.keys():
+                sheets[who].count_roll(DAMAGE)
         for target in targets:
+            sheet = sheets[target.who]
             if target.reactions and target.saved_by(REDUCE):
-                wounds.escape_with_a_wound(play, state.characters[target.who])
+                wounds.escape_with_a_wound(play, sheet)
             elif target.resistance and target.result:
-                if (sheet := state.characters[target.who]).craft:
+                if sheet.craft:
                     wrecking.suffer(play, sheet, target.result, self.damage.total - target.resistance.total)
                 else:
                     wounds.suffer(play, sheet, target.result)
-        return True
 
     def _lapses(self, state: "Game") -> bool:
         """The dead drop out of it, and the fallen throw no aim that was still in the hand."""
