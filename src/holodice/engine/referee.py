@@ -62,6 +62,7 @@ def _step(
         raise Refused("The table has moved on since that button was drawn; look again, then choose.")
     entry = Entry(now.head.number + 1, time.time(), seat.name, line)
     if isinstance(command, Reversal):
+        now.only_read(play.state)
         return reverse(now, past, entry, command)
 
     caution = command.caution(play)

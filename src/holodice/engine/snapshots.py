@@ -70,9 +70,13 @@ class Snapshot:
         finally:
             compared, self._compared = self._compared, None
             absent = {id: sheet for id, sheet in state.characters.items() if sheet.away}
-            touched = compared[1] if compared and compared[0] is state else self._touched(absent)
-            left = {str(id): sheet for id, sheet in absent.items() if id not in touched}
-            self._spares[:] = [{key: (saved[key], c) for key, c in left.items()}]
+            for id in compared[1] if compared and compared[0] is state else self._touched(absent):
+                absent.pop(id, None)
+            self._spares[:] = [{(key := str(id)): (saved[key], sheet) for id, sheet in absent.items()}]
+
+    def only_read(self, state: State) -> None:
+        """The borrower is done with that copy and has changed nothing, so its sheets need no comparing."""
+        self._compared = state, ()
 
     def changes_to(self, state: State) -> list[Change]:
         """What a command has changed in its working copy. It must change no more after this."""
@@ -93,18 +97,17 @@ class Snapshot:
         untouched = {key: sheet for (key, saved), sheet in sheets if plain["characters"].get(key) is saved}
         following = Snapshot(self.system, head, plain, self._state_of(plain, untouched))
         following._spares = self._spares
-        texts = self._texts.copy()  # The bot replays from here while a command may be adding to them.
-        following._texts = {id: text for id, text in texts.items() if str(id) in untouched}
+        following._texts = self._texts.copy()
+        for key in self.plain["characters"].keys() - untouched.keys():
+            following._texts.pop(int(key), None)
         return following
 
     def _touched(self, sheets: dict[int, Character]) -> dict[int, Character]:
-        return {id: sheet for id, sheet in sheets.items() if not self._holds(id, sheet)}
-
-    def _holds(self, id: int, sheet: Character) -> bool:
-        """Is that character just so?"""
-        if id not in self._texts:
-            self._texts[id] = _encode(self.state.characters.get(id))
-        return _encode(sheet) == self._texts[id]
+        """Those that are not just as this snapshot has them."""
+        texts = self._texts
+        for id in self.state.characters.keys() - texts.keys():
+            texts[id] = _encode(self.state.characters[id])
+        return {id: sheet for id, sheet in sheets.items() if _encode(sheet) != texts.get(id)}
 
     def _state_of(self, plain: Plain, ready: dict[str, Character]) -> State:
         """`ready` has the characters that need not be made afresh."""
