@@ -7,7 +7,8 @@ from pathlib import Path
 from benchmarks.measure import Row, compare, report
 from holodice.dice import seeded_dice
 from holodice.store import Store, StoredTable
-from holodice.web.screen import Screens, Selection
+from holodice.web.panels import Selection
+from holodice.web.screen import Screens
 
 SIZES = (4, 40)  # Of each side.
 FIGHTS = 20

@@ -16,9 +16,10 @@ from holodice.refusal import Refused
 from holodice.store import Unavailable
 from holodice.web.access import SEAT_COOKIE, SeatRequest, access_of, seated, set_cookie
 from holodice.web.drawing import draw, marks, page, zipped_page
+from holodice.web.panels import PANELS, Selection
 from holodice.web.reach.visitors import visit_of
 from holodice.web.rooms import LOG_PAGE
-from holodice.web.screen import PANELS, Screens, Selection
+from holodice.web.screen import Screens
 
 LONGEST_PAGE = 200
 

@@ -23,8 +23,10 @@ from holodice.refusal import Refused
 from holodice.store import NoSuchTable, StoredTable, Unavailable
 from holodice.table import post as as_post
 from holodice.web import limits
-from holodice.web.drawing import draw_afresh
-from holodice.web.screen import Cast, Screens, Selection
+from holodice.web.drawing import Drawings, draw_afresh
+from holodice.web.panels import Selection
+from holodice.web.screen import Cast, Screens
+from holodice.web.whispers import Whispers
 
 LOG_PAGE = 40
 RETRY = 1.0  # Seconds, while the database is away.
@@ -109,7 +111,7 @@ class Room:
         self.changed = False
         self.wake = asyncio.Event()
         self._logs: dict[bool, deque[tuple[int, str]]] = {}
-        self._screens: Screens | None = None
+        self._whispers, self._drawings = Whispers(table), Drawings()
         self.task = asyncio.create_task(self._keep_current())
 
     async def _keep_current(self) -> None:
@@ -136,7 +138,7 @@ class Room:
                 client.ready.set()
 
     def _draw(self, clients: list[Client]) -> None:
-        screens = self._screens = Screens(self.table, self._screens)
+        screens = Screens(self.table, self._whispers, self._drawings)
         # Links are checked after the snapshot is taken, so nothing that follows a revocation is shown.
         seats = self.table.seats.admit((client.token for client in clients), check=False)
         logs: dict[bool, tuple[tuple[int, str], ...]] = {}
@@ -160,6 +162,7 @@ class Room:
             except Exception:  # One screen's trouble must not freeze the others.
                 log.exception("A screen could not be drawn")
                 client.closing = TRY_AGAIN
+        self._drawings.drop_unused()
 
     def _log(self, seat: Seat, now: Snapshot) -> tuple[tuple[int, str], ...]:
         gm = seat.role == "gm"

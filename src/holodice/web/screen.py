@@ -1,50 +1,19 @@
 """What one seat's screen shows, as regions of HTML drawn from that seat's view alone."""
 
-from collections.abc import Callable
-from functools import cache, partial
 from typing import NamedTuple
 
-from msgspec import Struct
-
-from holodice import exchange
-from holodice.engine.language import completion
 from holodice.engine.state.characters import PLAYER
 from holodice.engine.state.seats import Seat, Viewer
-from holodice.engine.views import adventure, pages, scene
-from holodice.engine.views.options import option_groups
-from holodice.engine.views.preparation import preparation
+from holodice.engine.views import scene
 from holodice.engine.views.shapes import Offer, Scene
 from holodice.engine.views.story import Post, for_chat
 from holodice.store import StoredTable
 from holodice.web import stage
 from holodice.web.drawing import Drawings, draw
+from holodice.web.panels import Selection, panel
 from holodice.web.whispers import Whispers
 
-PANELS = {
-    "gm": {
-        "cast": "Cast",
-        "scenes": "Scenes",
-        "attendance": "Attendance",
-        "seats": "Seats",
-        "forecast": "Forecast",
-        "options": "Options",
-        "files": "Files",
-        "help": "Help",
-    },
-    "player": {"seats": "My seat"},
-    "spectator": {},
-}
 FEW_CARDS, MANY_CARDS = 16, 22  # A small cast gets room, and a large one packs tight.
-
-
-class Selection(Struct, frozen=True):
-    """What a screen has open."""
-
-    focus: str = ""  # The character whose actions the GM has picked, if not the one who is up.
-    panel: str = ""
-    name: str = ""
-    tab: str = ""
-    menu: str = ""  # The character whose card has its menu open.
 
 
 class Cast(NamedTuple):
@@ -58,17 +27,16 @@ class Cast(NamedTuple):
 class Screens:
     """Every screen of one table at one moment."""
 
-    def __init__(self, table: StoredTable, before: "Screens | None" = None) -> None:
+    def __init__(
+        self, table: StoredTable, whispers: Whispers | None = None, drawings: Drawings | None = None
+    ) -> None:
         self.table = table
-        self.whispers: Whispers = before.whispers if before else Whispers(table)
-        self.drawings: Drawings = Drawings(before.drawings if before else None)
+        self.whispers = whispers or Whispers(table)
+        self.drawings = drawings or Drawings()
         self.now = table.journal.now()
         self._drawn: dict[tuple[Seat, Selection], dict[str, str]] = {}
         self._scenes: dict[bool, Scene] = {}
         self._casts: dict[str, Cast] = {}
-        # Python 3.11's cached_property has one lock for all instances, which would queue every table.
-        self._all_seats = partial(table.seats.all, check=False)
-        self._waiting = cache(partial(table.seats.recovery.waiting, check=False))
 
     def regions(self, seat: Seat, look: Selection) -> dict[str, str]:
         if (seat, look) not in self._drawn:
@@ -88,7 +56,7 @@ class Screens:
                 "drawer": self._drawer(viewer, view, whispers, look) if look.panel else "",
             }
             if viewer.gm:
-                regions["rolls"] += draw("seats.requests", self._waiting())
+                regions["rolls"] += draw("seats.requests", self.table.seats.recovery.waiting(check=False))
                 history = self.table.history(seat, self.now)
                 on_stage = stage.next_scene(viewer)
                 offers = [offer for offer in view.offers if offer not in on_stage]
@@ -108,53 +76,15 @@ class Screens:
         if viewer.seat.role == "spectator":
             return ""
         if not view.actions:
-            taken = {who for seat in self._all_seats() for who in seat.characters}
+            taken = {who for seat in self.table.seats.all(check=False) for who in seat.characters}
             free = [c.name for c in viewer.state.players().values() if c.id not in taken]
             return draw("board.seatless", free, view.offers)
         return _own_moves(self.drawings, view)
 
     def _drawer(self, viewer: Viewer, view: Scene, whispers: list[Post], look: Selection) -> str:
-        gm = viewer.gm
-        if look.panel == "handouts" and not gm:
+        if look.panel == "handouts" and not viewer.gm:
             return stage.received(view, whispers, look.name, look.tab)
-        panels: dict[str, Callable[[], str]] = {
-            "sheet": lambda: self._sheet(viewer, look),
-            "seats": lambda: self._seats(viewer) if gm else draw("seats.my_seat", _events(viewer)),
-            "files": lambda: self._files(viewer),
-        }
-        if gm:
-            panels |= {
-                "cast": lambda: self.drawings.draw("sheet.desk", preparation(viewer)),
-                "scenes": lambda: self.drawings.draw("sheet.desk", adventure.scenes_page(viewer)),
-                "handouts": lambda: self.drawings.draw("sheet.desk", adventure.handouts_page(viewer)),
-                "attendance": lambda: draw("season.attendance", adventure.attendance_page(viewer)),
-                "options": lambda: draw("options.editor", option_groups(viewer.state.rules)),
-                "forecast": lambda: draw(
-                    "panels.forecast_form", [*viewer.state.encounters], [*viewer.system.tactics()]
-                ),
-                "help": lambda: _help(viewer),
-            }
-        return panels[look.panel]() if look.panel in panels and viewer.seat.role != "spectator" else ""
-
-    def _sheet(self, viewer: Viewer, look: Selection) -> str:
-        if not (character := viewer.named().get(look.name)):
-            return draw("sheet.gone")
-        sheet = pages.sheet(viewer, character)
-        tabs = {page.title: page for page in sheet.pages}
-        shown = tabs.get(look.tab) or next(iter(sheet.pages), None)
-        return self.drawings.draw("sheet.sheet", sheet.card, [*tabs], shown, exchange.formats(self.table))
-
-    def _files(self, viewer: Viewer) -> str:
-        table = self.table
-        used = table.pictures.usage() if viewer.gm else None
-        pictures = (str(used), used.unused) if used and used.pictures else None
-        imports = bool(exchange.formats(table))
-        return draw("panels.files", viewer.gm, table.name, imports, exchange.PARTS, pictures)
-
-    def _seats(self, viewer: Viewer) -> str:
-        owner = {who: seat.key for seat in self._all_seats() for who in seat.characters}
-        owners = {name: owner.get(c.id, "") for name, c in viewer.state.players().items()}
-        return draw("seats.seats", viewer.seat.key, self._all_seats(), owners, self.table.seats.endings())
+        return panel(self.table, self.drawings, viewer, look)
 
 
 def _cast(view: Scene, role: str) -> Cast:
@@ -172,10 +102,6 @@ def _cast(view: Scene, role: str) -> Cast:
     )
     html += draw("board.away", away) if away and role == "gm" else ""
     return Cast(html, (away, [(card.name, bool(crew)) for card, crew in lineup]), cards)
-
-
-def _events(viewer: Viewer) -> list[str]:
-    return [event.title for event in reversed(viewer.state.events)]
 
 
 def _menu(viewer: Viewer, name: str) -> str:
@@ -244,12 +170,3 @@ def _rolls(drawings: Drawings, view: Scene) -> str:
     advised = {view.characters[name].advice for name in view.actions if view.role == "player"}
     prompts = draw("board.prompts", [prompt for prompt in view.prompts if prompt not in advised])
     return "".join([heading, *own, prompts, *others, draw("board.groups", groups)])
-
-
-def _help(viewer: Viewer) -> str:
-    topics: dict[str, list[tuple[str, str]]] = {}
-    for command in completion.commands_for(viewer):
-        topics.setdefault(command.topic, []).append(
-            (command.usage(viewer), command.help(viewer.state.rules).replace("`", ""))
-        )
-    return draw("panels.help", topics)

@@ -14,8 +14,8 @@ from holodice.web.access import Unauthorized, access_of, read
 from holodice.web.drawing import marks
 from holodice.web.forecasts import ForecastForm, Forecasts
 from holodice.web.limits import TooMuch
+from holodice.web.panels import Selection
 from holodice.web.rooms import OUTDATED, SEAT_GONE, TOO_MANY, TRY_AGAIN, Client, Room, Rooms, Update
-from holodice.web.screen import Selection
 
 HEARTBEAT = 5.0  # Seconds. A page cannot see pings, and needs to notice a dead line.
 NOTHING = Update()

@@ -60,14 +60,17 @@ def draw(part: str, *args: Any) -> str:
 
 
 class Drawings:
-    """The large parts of one table's screens. Each is kept until the next moment, and no longer."""
+    """The large parts of one table's screens, which are kept for as long as they are in use."""
 
-    def __init__(self, before: "Drawings | None" = None) -> None:
-        self._before: dict[bytes, str] = before._now if before else {}
-        self._now: dict[bytes, str] = {}
+    def __init__(self) -> None:
+        self._kept: dict[bytes, str] = {}
+        self._used: dict[bytes, str] = {}
 
     def draw(self, part: str, *args: Any) -> str:
         asked = _encode((part, args))
-        if asked not in self._now:
-            self._now[asked] = self._before.get(asked) or draw_afresh(part, *args)
-        return self._now[asked]
+        if asked not in self._used:
+            self._used[asked] = self._kept.get(asked) or draw_afresh(part, *args)
+        return self._used[asked]
+
+    def drop_unused(self) -> None:
+        self._kept, self._used = self._used, {}
