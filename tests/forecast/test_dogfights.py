@@ -6,6 +6,7 @@ import pytest
 from icepool import d6
 
 from holodice.forecast.knobs import knobs
+from holodice.systems.d6.commands.fighting import Attack
 from holodice.systems.d6.rules.craft import STATIONS
 from holodice.systems.d6.rules.vehicle_sheets import STOCK
 from tests.forecast.tables import near, plain, table_of
@@ -87,3 +88,20 @@ def test_a_foe_that_has_jumped_is_out_of_the_forecast():
     )
     never_there = plain(table_of("d6", f'{CREW}; start; remove "Wasp 4"'), 30)
     assert gone.win_rate == never_there.win_rate > 0
+
+
+def test_nobody_fires_on_a_ship_that_their_side_has_just_taken(monkeypatch):
+    shots, carry_out = [], Attack.carry_out
+
+    def watched(attack, play, roll):
+        shots.append(attack.who.side is attack.target.side)
+        carry_out(attack, play, roll)
+
+    monkeypatch.setattr(Attack, "carry_out", watched)
+    forecast(
+        'add Ana; add Prize "like=Tramp freighter" side=ally crew=none; board Ana Prize as=passenger;'
+        "add Pirate kind=npc; set Pirate Mechanical=5D; board Pirate Prize as=passenger;"
+        'add Wasp "like=Patrol fighter"',
+        count=20,
+    )
+    assert shots and not any(shots)

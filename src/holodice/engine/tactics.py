@@ -40,7 +40,6 @@ class Fight(Play[S_co], Generic[S_co, C]):
         self.sheltered: list[C] = []  # Those standing inside a vehicle, who are on neither list.
         self.vehicles: list[C] = []
         self.fallen: set[int] = set()  # At any time, even if they got up again.
-        self.seats_changed = False  # Since the last muster.
 
     def do(self, command: Command[S_co] | None = None) -> bool:
         """Give a command, if there is one, and make every choice in the open rolls.
@@ -73,7 +72,7 @@ class Fight(Play[S_co], Generic[S_co, C]):
         """Call this whenever somebody may have got up."""
         self.allies.clear()
         self.foes.clear()
-        self.sheltered, self.vehicles, self.seats_changed = [], [], False
+        self.sheltered, self.vehicles = [], []
         state = self.state
         cast = typing.cast("Iterable[C]", state.characters.values())
         crews = {(c.aboard, c.side) for c in cast if c.aboard and not c.away}

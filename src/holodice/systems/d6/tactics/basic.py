@@ -120,6 +120,8 @@ class Sensible(Plain):
             if not crews.goes_on(fight):
                 return
             crews.fill_empty_seats(fight)
+            if not (fight.allies and fight.foes):
+                return
         for sheet in (*fight.allies, *fight.foes, *fight.sheltered):
             if not (sheet.held or sheet.defenses) and sheet.declared is None:
                 fight.do(Declare(sheet, *self.declaration(fight, sheet)))

@@ -25,8 +25,7 @@ def goes_on(fight: D6Fight) -> bool:
 
 def goes_on_after(fight: D6Fight, target: Sheet) -> bool:
     """The same after an attack. Most of them fell nobody, and shake up no crew."""
-    has_changed = fight.seats_changed or target.down or (target.craft and target.craft.jolts)
-    return goes_on(fight) if has_changed else True
+    return goes_on(fight) if target.down or (target.craft and target.craft.jolts) else True
 
 
 def fill_empty_seats(fight: D6Fight) -> None:
@@ -37,7 +36,7 @@ def fill_empty_seats(fight: D6Fight) -> None:
             able, skill = [c for c in state.crew(vehicle) if not c.down], vehicles.craft_of(vehicle).piloting
             if best := max(able, key=lambda c: (c.station != GUNNER, c.code(skill)), default=None):
                 fight.do(Board(best, vehicle, PILOT))
-                fight.seats_changed = True
+                fight.muster()  # A boarder brings the vehicle over to their side.
 
 
 def chores(fight: D6Fight, sheet: Sheet) -> list[Shields | Repair]:
