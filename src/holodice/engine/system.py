@@ -13,7 +13,7 @@ from holodice.engine.state.game import S
 from holodice.engine.state.rolls import R
 from holodice.engine.state.rules import EDITION, Rules, options
 from holodice.engine.state.seats import Viewer
-from holodice.engine.views.shapes import Card, ChaseView, Menu, Offer, Page, RollView, Section
+from holodice.engine.views.shapes import Card, ChaseView, Menu, Offer, RollView, Section, Tabs
 from holodice.engine.views.story import Working
 from holodice.refusal import Refused
 
@@ -132,9 +132,9 @@ class Views(Generic[S, C, R]):
         """The GM's one-press settings for a character."""
         return []
 
-    def pages(self, viewer: Viewer[S], character: C, /) -> list[Page]:
+    def tabs(self, viewer: Viewer[S], character: C, /) -> Tabs:
         """The sheet, for a seat that may know its numbers."""
-        return []
+        return {}
 
     def printed(self, viewer: Viewer[S], character: C, /) -> list[Section]:
         """The sheet, for paper."""

@@ -7,7 +7,7 @@ from msgspec import Struct
 from holodice import exchange
 from holodice.engine.language import completion
 from holodice.engine.state.seats import Viewer
-from holodice.engine.views import adventure, pages
+from holodice.engine.views import adventure, pages, scene
 from holodice.engine.views.options import option_groups
 from holodice.engine.views.preparation import preparation
 from holodice.store import StoredTable
@@ -64,10 +64,10 @@ def panel(table: StoredTable, drawings: Drawings, viewer: Viewer, look: Selectio
 def _sheet(table: StoredTable, drawings: Drawings, viewer: Viewer, look: Selection) -> str:
     if not (character := viewer.named().get(look.name)):
         return drawings.draw("sheet.gone")
-    sheet = pages.sheet(viewer, character)
-    tabs = {page.title: page for page in sheet.pages}
-    shown = tabs.get(look.tab) or next(iter(sheet.pages), None)
-    return drawings.draw("sheet.sheet", sheet.card, [*tabs], shown, exchange.formats(table))
+    tabs = pages.tabs(viewer, character)
+    tab = tabs.get(look.tab) or next(iter(tabs.values()), None)
+    card, shown = scene.card(viewer, character), tab() if tab else None
+    return drawings.draw("sheet.sheet", card, [*tabs], shown, exchange.formats(table))
 
 
 def _files(table: StoredTable, drawings: Drawings, viewer: Viewer) -> str:

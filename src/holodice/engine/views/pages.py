@@ -1,6 +1,7 @@
 """A character's sheet, on the screen and for paper."""
 
 from collections.abc import Sequence
+from functools import partial
 
 from holodice.engine.commands.actions import group_of
 from holodice.engine.commands.attendance import Away
@@ -12,22 +13,32 @@ from holodice.engine.state.characters import Character
 from holodice.engine.state.seats import GM, Viewer
 from holodice.engine.views import scene
 from holodice.engine.views.offers import field, offer, offered
-from holodice.engine.views.shapes import Choice, Field, Offer, Page, Row, Section, SheetView
+from holodice.engine.views.shapes import Choice, Field, Offer, Page, Row, Section, SheetView, Tabs
 from holodice.refusal import Refused
 
 
 def sheet(viewer: Viewer, character: Character) -> SheetView:
-    pages = viewer.system.views.pages(viewer, character) if viewer.knows(character) else []
+    card, pages = scene.card(viewer, character), [page() for page in tabs(viewer, character).values()]
     if not viewer.controls(character):
-        if character.about and viewer.knows(character):
-            pages.append(Page("About", [Section("About", text=character.about)]))
-        return SheetView(scene.card(viewer, character), [], pages)
-    pages.append(_manage(viewer, character))
-    for page in pages:
-        page.offers = [*scene.takeback(viewer, character), *page.offers]
-    return SheetView(
-        scene.card(viewer, character), scene.actions(viewer, character), pages, scene.menus(viewer, character)
-    )
+        return SheetView(card, [], pages)
+    return SheetView(card, scene.actions(viewer, character), pages, scene.menus(viewer, character))
+
+
+def tabs(viewer: Viewer, character: Character) -> Tabs:
+    made = viewer.system.views.tabs(viewer, character) if viewer.knows(character) else {}
+    if viewer.controls(character):
+        made["Notes"] = lambda: _manage(viewer, character)
+    elif character.about and viewer.knows(character):
+        made["About"] = lambda: Page("About", [Section("About", text=character.about)])
+
+    def page(title: str) -> Page:
+        shown = made[title]()
+        assert shown.title == title
+        if viewer.controls(character):
+            shown.offers = [*scene.takeback(viewer, character), *shown.offers]
+        return shown
+
+    return {title: partial(page, title) for title in made}
 
 
 def printed(viewer: Viewer, character: Character) -> list[Section]:

@@ -1,6 +1,6 @@
 """What a front end draws. Nothing here names a rule, so one page serves every system."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from typing import Literal
 
 from msgspec import Struct
@@ -135,6 +135,9 @@ class Page(Struct, omit_defaults=True):
     banner: list[Tag] = []  # Stays in sight, like the dice left to spend.
     offers: list[Offer] = []
     searchable: bool = False
+
+
+Tabs = dict[str, Callable[[], Page]]  # By title. A screen shows one, so the rest are never worked out.
 
 
 class SheetView(Struct):

@@ -31,7 +31,7 @@ from holodice.systems.d6.rules.rounds import D6Rounds
 from holodice.systems.d6.rules.sheet import Sheet
 from holodice.systems.d6.rules.sheets import D6Sheets
 from holodice.systems.d6.views import board, cards, chases, offers, stations
-from holodice.systems.d6.views.pages.sheet import printed, sheet_pages
+from holodice.systems.d6.views.pages.sheet import printed, sheet_tabs
 from holodice.systems.data import read_file
 
 if TYPE_CHECKING:
@@ -66,7 +66,7 @@ class D6Views(Views[Game, Sheet, AnyRoll]):
     for_the_party = staticmethod(stations.for_the_party)
     chases = staticmethod(chases.tracks)
     printed = staticmethod(printed)
-    pages = staticmethod(sheet_pages)
+    tabs = staticmethod(sheet_tabs)
 
     def clock(self, state: Game) -> str:
         return day_and_time(state.clock)

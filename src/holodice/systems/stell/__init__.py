@@ -37,7 +37,7 @@ class StellViews(Views[Game, Sheet, StellRoll]):
     offers = staticmethod(offers.table_offers)
     recruits = staticmethod(pages.recruits)
     printed = staticmethod(pages.printed)
-    pages = staticmethod(pages.sheet_pages)
+    tabs = staticmethod(pages.sheet_tabs)
 
 
 def _tactics() -> Mapping[str, "Tactics[Game, Sheet, StellRoll]"]:

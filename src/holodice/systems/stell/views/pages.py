@@ -7,7 +7,7 @@ from holodice.engine.language.words import counted, write_flag
 from holodice.engine.state.characters import FOE
 from holodice.engine.views.offers import field, offer, offered
 from holodice.engine.views.pages import saving
-from holodice.engine.views.shapes import Choice, Field, Offer, Page, Row, Section
+from holodice.engine.views.shapes import Choice, Field, Offer, Page, Row, Section, Tabs
 from holodice.systems.stell import wording
 from holodice.systems.stell.commands.building import Add, AddTrait, Award, Carry, Drop
 from holodice.systems.stell.rules import gear, traits
@@ -25,13 +25,13 @@ _NUMBERS = {
 }
 
 
-def sheet_pages(viewer: StellViewer, sheet: Sheet) -> list[Page]:
+def sheet_tabs(viewer: StellViewer, sheet: Sheet) -> Tabs:
     sections = [_numbers(viewer, sheet)] if viewer.gm else []
     if sheet.is_player:
         sections += [_traits(viewer, sheet), _gear(viewer, sheet), _abilities(viewer, sheet)]
     elif sheet.gear:
         sections.append(_gear(viewer, sheet))
-    return [Page("Sheet", sections)] if sections else []
+    return {"Sheet": lambda: Page("Sheet", sections)} if sections else {}
 
 
 def _trait_row(rules: StellRules, trait: Trait) -> Row:

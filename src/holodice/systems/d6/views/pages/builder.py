@@ -20,6 +20,10 @@ from holodice.systems.d6.views.pages.force import learning, uses_the_force
 from holodice.systems.d6.views.pages.rows import THE_FORCE, by_attribute, forgetting, skill_row
 
 
+def builder_title(sheet: Sheet) -> str:
+    return "Build" if sheet.draft else "Edit"
+
+
 def builder_page(viewer: D6Viewer, sheet: Sheet) -> Page:
     attributes = Section("Attributes", [_stepper(viewer, sheet, name) for name in ATTRIBUTES])
     skills = [
@@ -36,7 +40,7 @@ def builder_page(viewer: D6Viewer, sheet: Sheet) -> Page:
     if viewer.gm:
         sections += [_corrections(viewer, sheet), *_limits(viewer, sheet)]
     if not sheet.draft:
-        return Page("Edit", sections, searchable=True)
+        return Page(builder_title(sheet), sections, searchable=True)
     question = (
         "A template takes the place of the dice and the shopping so far. Use it?" if is_built(sheet) else ""
     )
@@ -58,7 +62,7 @@ def builder_page(viewer: D6Viewer, sheet: Sheet) -> Page:
         sections.insert(0, Section("Start from a template", starts, how))
     attributes.text = "Each D is a die that you roll. To raise one with no dice left, lower another."
     skills[0].text = "A skill rolls its attribute's dice, and whatever you add here."
-    page = Page("Build", sections, searchable=True)
+    page = Page(builder_title(sheet), sections, searchable=True)
     for budget in creation.BUDGETS:
         pips = creation.to_place(viewer, sheet, budget)
         text = f"{budget.capitalize()}: {amount(abs(pips))} {'over' if pips < 0 else 'left'}"

@@ -1,7 +1,7 @@
 """A D6 sheet, on screen and on paper."""
 
 from holodice.engine.views.pages import renaming, saving
-from holodice.engine.views.shapes import Field, Page, Row, Section
+from holodice.engine.views.shapes import Field, Page, Row, Section, Tabs
 from holodice.refusal import objection
 from holodice.systems.d6.rules import creation, sheets
 from holodice.systems.d6.rules.catalog import ATTRIBUTES
@@ -11,7 +11,7 @@ from holodice.systems.d6.rules.sheet import Sheet
 from holodice.systems.d6.views.fighting import is_free
 from holodice.systems.d6.views.pages import vehicle
 from holodice.systems.d6.views.pages.advancement import advancement_page
-from holodice.systems.d6.views.pages.builder import builder_page
+from holodice.systems.d6.views.pages.builder import builder_page, builder_title
 from holodice.systems.d6.views.pages.force import force_page, printed_force, uses_the_force
 from holodice.systems.d6.views.pages.kit import kit_page, shop_page
 from holodice.systems.d6.views.pages.rows import by_attribute, how_carried, special_abilities
@@ -20,21 +20,23 @@ from holodice.systems.d6.views.pages.skills import skills_page
 _LABELS = {"birthplanet": "Birth planet", "homeplanet": "Home planet"}
 
 
-def sheet_pages(viewer: D6Viewer, sheet: Sheet) -> list[Page]:
+def sheet_tabs(viewer: D6Viewer, sheet: Sheet) -> Tabs:
     if sheet.craft:
-        return vehicle.pages(viewer, sheet)
+        return vehicle.tabs(viewer, sheet)
     mine = viewer.controls(sheet)
-    made = [skills_page(viewer, sheet), kit_page(viewer, sheet)]
+    made: Tabs = {"Skills": lambda: skills_page(viewer, sheet)}
     if uses_the_force(sheet):
-        made.insert(1, force_page(viewer, sheet, is_free(viewer, sheet)))
+        made["Force"] = lambda: force_page(viewer, sheet, is_free(viewer, sheet))
+    made["Kit"] = lambda: kit_page(viewer, sheet)
     if mine and sheet.is_player:
-        made.append(shop_page(viewer, sheet))
+        made["Shop"] = lambda: shop_page(viewer, sheet)
         if not sheet.draft:
-            made.append(advancement_page(viewer, sheet))
-    made.append(_background(viewer, sheet))
-    if mine and not objection(creation.need_open, viewer, sheet):
-        made.insert(0 if sheet.draft else len(made), builder_page(viewer, sheet))
-    return made
+            made["Improve"] = lambda: advancement_page(viewer, sheet)
+    made["Bio"] = lambda: _background(viewer, sheet)
+    if not mine or objection(creation.need_open, viewer, sheet):
+        return made
+    builder: Tabs = {builder_title(sheet): lambda: builder_page(viewer, sheet)}
+    return builder | made if sheet.draft else made | builder
 
 
 def printed(viewer: D6Viewer, sheet: Sheet) -> list[Section]:

@@ -19,16 +19,18 @@ from holodice.systems.d6.views.pages.rows import by_attribute, skill_row, specia
 
 
 def skills_page(viewer: D6Viewer, sheet: Sheet) -> Page:
-    sections = []
+    sections, free = [], is_free(viewer, sheet)
     for title, names in by_attribute(sheet).items():
         rows = [skill_row(sheet, name) for name in names]
         for row in rows:
             throw = _pool(viewer, sheet, row.label)
             if throw.modifiers:
                 row.value, row.hint = code(throw.pips), throw.pool()
-            _make_rollable(viewer, sheet, row, row.label)
+            _make_rollable(viewer, sheet, row, row.label, free)
         sections.append(Section(title, rows))
-    return Page("Skills", [_weapons(viewer, sheet), *special_abilities(sheet), *sections], searchable=True)
+    return Page(
+        "Skills", [_weapons(viewer, sheet, free), *special_abilities(sheet), *sections], searchable=True
+    )
 
 
 def _pool(viewer: D6Viewer, sheet: Sheet, skill: str, purpose: Purpose = CHECK) -> Throw:
@@ -37,7 +39,7 @@ def _pool(viewer: D6Viewer, sheet: Sheet, skill: str, purpose: Purpose = CHECK) 
     ).seen_by(viewer)
 
 
-def _make_rollable(viewer: D6Viewer, sheet: Sheet, row: Row, skill: str) -> None:
+def _make_rollable(viewer: D6Viewer, sheet: Sheet, row: Row, skill: str, free: bool) -> None:
     """While a hit waits, a tap on a defense answers it, and nothing else can be rolled."""
     if not viewer.controls(sheet):
         return
@@ -46,11 +48,11 @@ def _make_rollable(viewer: D6Viewer, sheet: Sheet, row: Row, skill: str) -> None
         if (plan := defend.planned(viewer)) and (throw := plan[2]):
             row.value, row.hint, row.faint = code(throw.pips), f"{throw.pool()}. It answers the hit.", False
             row.roll = offer(viewer, f"Defend with {skill}", defend)
-    elif is_free(viewer, sheet):
+    elif free:
         row.roll = next(iter(offered(viewer, f"Roll {row.label}", Check(sheet, skill))), None)
 
 
-def _weapons(viewer: D6Viewer, sheet: Sheet) -> Section:
+def _weapons(viewer: D6Viewer, sheet: Sheet, free: bool) -> Section:
     """In a fight, a tap attacks the usual target. Otherwise it rolls the weapon's skill."""
     foe = next(iter(viewer.targets(sheet, sheet.target)), None) if viewer.state.round else None
     rows = []
@@ -66,8 +68,8 @@ def _weapons(viewer: D6Viewer, sheet: Sheet) -> Section:
         )
         rows.append(row := Row(name, code(throw.pips), f"{skill} {throw.pool()}; {effect}"))
         if not foe:
-            _make_rollable(viewer, sheet, row, skill)
-        elif is_free(viewer, sheet) and allowed(viewer, attack := Attack(sheet, foe, name)):
+            _make_rollable(viewer, sheet, row, skill, free)
+        elif free and allowed(viewer, attack := Attack(sheet, foe, name)):
             row.roll = offer(viewer, f"Attack {foe.name}: {name}", attack)
             row.hint += f". Attacks {foe.name}."
     for damage_type in DAMAGE_TYPES[:2]:

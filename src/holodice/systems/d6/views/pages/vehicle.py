@@ -6,7 +6,7 @@ from msgspec.structs import replace
 
 from holodice.engine.views.offers import offered
 from holodice.engine.views.pages import saving
-from holodice.engine.views.shapes import Choice, Field, Offer, Page, Row, Section
+from holodice.engine.views.shapes import Choice, Field, Offer, Page, Row, Section, Tabs
 from holodice.systems.d6.commands.boarding import Board, Leave
 from holodice.systems.d6.commands.gear import Drop
 from holodice.systems.d6.rules import vehicle_sheets, vehicles
@@ -28,13 +28,20 @@ _LABELS = {
 _NO_CREW = "Nobody is aboard."
 
 
-def pages(viewer: D6Viewer, vehicle: Sheet) -> list[Page]:
+def tabs(viewer: D6Viewer, vehicle: Sheet) -> Tabs:
+    made: Tabs = {"Vehicle": lambda: _page(viewer, vehicle)}
+    if viewer.gm:
+        made["Edit"] = lambda: _corrections(viewer, vehicle)
+    return made
+
+
+def _page(viewer: D6Viewer, vehicle: Sheet) -> Page:
     weapons, crew = _weapons(viewer, vehicle), _crew(viewer, vehicle)
     crew.rows += _on_foot(viewer, vehicle)
     crew.offers += stations.seats(viewer, vehicle) if viewer.gm else []
     weapons.offers += stations.mounting(viewer, vehicle)
     sections = [*_damage(vehicle), _numbers(vehicle), weapons, crew, *_cargo(vehicle)]
-    return [Page("Vehicle", sections), *[_corrections(viewer, vehicle)] * viewer.gm]
+    return Page("Vehicle", sections)
 
 
 def printed(viewer: D6Viewer, vehicle: Sheet) -> list[Section]:
