@@ -69,6 +69,14 @@ def test_fields_beneath_the_attack_button_are_named_and_one_press_uncovers_them(
     assert in_sight(dodge) and in_sight(form.locator(".go"))
 
 
+def test_a_field_beside_its_button_is_not_called_covered(site, look):
+    gm = look(site.table("stell", "ven 20 lord vs 44", demo=True), None, SHORT_LAPTOP)
+    expect(gm.locator("#rolls .odds")).to_be_visible()
+    gm.locator("#rolls output").evaluate("odds => odds.replaceChildren()")
+    gm.evaluate("new Promise(done => setTimeout(() => requestAnimationFrame(done), 50))")
+    assert not gm.locator("#covered").is_visible()
+
+
 def test_a_hits_buttons_say_whose_they_are_when_they_are_not_all_one_characters(site):
     table = site.table("d6", demo=True)
     table.dice.script.extend([4, 2, 5, 1, 3, 3])

@@ -7,17 +7,23 @@ let covered = [], asked = false;
 
 const nameOf = (field) => field.querySelector("legend, span").firstChild.textContent.trim();
 
+// A field that has only its edge covered can still be seen and used.
+function liesBeneath(field, cover) {
+  const { right, bottom, height } = field.getBoundingClientRect();
+  return right > cover.left && bottom - height / 3 > cover.top;
+}
+
 function place() {
   asked = false;
   covered = [];
   for (const form of byId("now").querySelectorAll(".led > .full:not(.terse, .box)")) {
     const cover = form.querySelector(":scope > :is(output:not(:empty), .go)");
-    const { top, left } = cover.getBoundingClientRect();
-    const beneath = [...form.querySelectorAll(":scope > .field:not([hidden])")].filter((field) => field.getBoundingClientRect().bottom > top + field.offsetHeight / 3);
-    if (!beneath.length || !cover.contains(document.elementFromPoint(left + 4, top + 4))) continue;
+    const box = cover.getBoundingClientRect();
+    const beneath = [...form.querySelectorAll(":scope > .field:not([hidden])")].filter((field) => liesBeneath(field, box));
+    if (!beneath.length || !cover.contains(document.elementFromPoint(box.left + 4, box.top + 4))) continue;
     covered = beneath;
     tab.firstElementChild.textContent = covered.map(nameOf).join(", ");
-    tab.style.setProperty("--top", `${top}px`);
+    tab.style.setProperty("--top", `${box.top}px`);
     tab.style.setProperty("--right", `${form.getBoundingClientRect().right}px`);
     tab.style.setProperty("--width", `${form.offsetWidth}px`);
     break;
@@ -33,4 +39,6 @@ export function showCovered() {
 
 tab.addEventListener("click", () => covered[0].scrollIntoView({ block: "center" }));
 for (const change of ["scroll", "resize", "click", "toggle"]) addEventListener(change, showCovered, { capture: true, passive: true });
-new ResizeObserver(showCovered).observe(byId("moves"));
+// Odds arrive after their form, and make it taller.
+const resized = new ResizeObserver(showCovered);
+for (const region of ["rolls", "moves"]) resized.observe(byId(region));
