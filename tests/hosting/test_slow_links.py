@@ -29,7 +29,10 @@ def test_a_page_gets_its_modules_and_its_styles_in_a_few_files(site, kira):
         assert not re.search(r"^(@import|import|export) ", reply.text, re.MULTILINE)
     assert len(named) <= 7
     assert files[assets.address("table.js")].text.count("function shelf(") == 1
-    assert (assets.FOLDER / "cards.css").read_text("utf-8") in files[assets.address("table.css")].text
+    rules = [
+        line for line in (assets.FOLDER / "cards.css").read_text("utf-8").splitlines() if "/*" not in line
+    ]
+    assert set(rules) <= set(files[assets.address("table.css")].text.splitlines())
 
 
 def test_every_module_imports_only_what_another_exports():

@@ -13,6 +13,7 @@ from starlette.responses import Response
 FOLDER = Path(__file__).with_name("static")
 TYPES = {".css": "text/css", ".js": "text/javascript", ".svg": "image/svg+xml"}
 KEPT = "public, max-age=31536000, immutable"
+COMMENT_LINE = re.compile(r"^ *(//.*|/\*[^*]*\*/)$", re.MULTILINE)
 STYLE_IMPORT = re.compile(r'^@import "(.+)";$', re.MULTILINE)
 MODULE_IMPORT = re.compile(r'^import (?:(\{[\w, ]+\}) from )?"\./(\w+)\.js";$', re.MULTILINE)
 EXPORT = re.compile(r"^export (?=(?:const|function|async function) (\w+))", re.MULTILINE)
@@ -61,7 +62,8 @@ def _script(name: str) -> str:
 
 @cache
 def _body(name: str, zipped: bool) -> bytes:
-    body = (_script(name) if name.endswith(".js") else _styles(name)).encode()
+    text = _script(name) if name.endswith(".js") else _styles(name)
+    body = COMMENT_LINE.sub("", text).encode()  # They are a sixth of what a phone would fetch.
     return gzip.compress(body) if zipped else body
 
 
