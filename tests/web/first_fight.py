@@ -43,6 +43,7 @@ class FirstFight:
 
     def open_demo(self, system):
         self.gm = self.visit(self.site.store.url(self.site.store.host_token()), self.screen, live=False)
+        self.gm.get_by_role("link", name="See a first fight").click(trial=True)  # Nothing lies over it.
         self.find("Play the demo", f'section:has(> h2:text-is("{system}"))').click()
         self.gm.wait_for_selector("body[data-live]")
         self.table = self.site.store.open(f"{system} demo")

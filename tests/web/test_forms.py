@@ -197,3 +197,8 @@ def test_text_that_looks_like_a_forms_blanks_stays_text():
     drawn = offers([Offer(blanks, f'say "{blanks}"', [asked], blanks, stamp=7)], "moves")
     assert drawn.count("&lt;id&gt;&lt;command&gt;&lt;stamp&gt;") == 8
     assert drawn.count('data-stamp="7"') == 1 and "<id>" not in drawn
+
+
+def test_a_button_and_a_form_with_one_command_have_their_own_ids():
+    drawn = offers([Offer("Accept", "accept"), Offer("Rule", "accept", [Field("how", "How")])], "roll")
+    assert len(set(re.findall(r'<form [^>]*id="(\w+)"', drawn))) == 2

@@ -149,9 +149,10 @@ class Room:
                 client.closing = SEAT_CHANGED if seat else SEAT_GONE
                 continue
             gm, look = seat.role == "gm", client.look
-            if (new := renames(client.snapshot, gm)).keys() & {look.focus, look.name}:
-                focus, name = (new.get(old, old) for old in (look.focus, look.name))
-                client.look, client.renamed = msgspec.structs.replace(look, focus=focus, name=name), True
+            if (new := renames(client.snapshot, gm)).keys() & {look.focus, look.name, look.menu}:
+                focus, name, menu = (new.get(old, old) for old in (look.focus, look.name, look.menu))
+                client.look = msgspec.structs.replace(look, focus=focus, name=name, menu=menu)
+                client.renamed = True
             if gm not in logs:
                 logs[gm] = self._log(seat, screens.now)
             try:

@@ -58,7 +58,8 @@ def offers(
     leading = [first, *(box for box in boxes if box is not first)] if first else []
     row = []
     for offer in (*leading, *(offer for offer in items if offer not in leading)):
-        id = key(scope, offer.command)
+        # A crit's Accept and its form for a consequence have the same command.
+        id = key(scope, offer.command, "form" if offer.fields else "button")
         if not offer.fields:
             row.append(_filled("offers.button", offer, id, "", "", explain == "beneath"))
         elif offer in boxes and not terse:

@@ -1,5 +1,6 @@
 // Bringing into sight whatever now waits for this seat.
 import { isTyped } from "./controls.js";
+import { draftOf } from "./drafts.js";
 import { byId, role } from "./page.js";
 import { look, lookAt, openPanel } from "./panel.js";
 import { holdUpNew, storyMoved } from "./stage.js";
@@ -17,13 +18,18 @@ export function attend({ regions, posts }) {
   picked = false;
   if (posts) moved = false;
 
-  // The GM's attention goes back to whoever is up when the turn moves.
+  // The GM's attention goes back to whoever is up when the turn moves, unless they are in the middle of a move.
   const now = byId("status").firstElementChild.dataset.turn;
-  if (turn !== undefined && turn !== now && look.focus) lookAt({ focus: "" });
+  if (turn !== undefined && turn !== now && look.focus && !midMove()) lookAt({ focus: "" });
   storyMoved(turn !== now);
   turn = now;
   if ("handouts" in regions && role === "spectator") holdUpNew();
   if (role === "player") cue(holds("own-turn") || holds("asked"));
+}
+
+function midMove() {
+  const form = document.activeElement.closest("#moves form:not([aria-busy])");
+  return Boolean(form && (draftOf(form) || form.closest("details.offer[open]")));
 }
 
 const showMoves = () => byId("moves").scrollIntoView({ block: "nearest" });

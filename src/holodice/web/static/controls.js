@@ -25,7 +25,8 @@ export const formsWith = (key) => [...document.forms].filter((form) => keyOf(for
 export function setValues(form, name, values) {
   const controls = controlsOf(form).filter((control) => control.name === name);
   const choices = controls.flatMap((control) => (control.options ? [...control.options] : control.type === "radio" ? [control] : []));
-  if (choices.length && !choices.some((choice) => choice.value === values[0])) return; // That choice has gone.
+  // A choice that has gone leaves the form as it would be drawn afresh, and not with nothing picked.
+  if (choices.length && !choices.some((choice) => choice.value === values[0])) return controls.forEach(reset);
   for (const control of controls) {
     if (isBox(control)) control.checked = values.includes(control.value);
     else if (control.value !== values[0]) control.value = values[0];

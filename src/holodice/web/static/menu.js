@@ -5,7 +5,7 @@ import { look, lookAt } from "./panel.js";
 const GAP = 6;
 const menu = byId("menu");
 let region; // Where it was opened: a card has a button for it, and so have the moves.
-const buttonOf = (name) => [...region.querySelectorAll("[data-menu]")].find(({ dataset }) => dataset.menu === name);
+const buttonOf = (name) => [region, byId("cast")].flatMap((each) => [...each.querySelectorAll("[data-menu]")]).find(({ dataset }) => dataset.menu === name);
 
 // It keeps its place while it is open, so that nothing moves under the pointer unless it must.
 function place(button) {
@@ -17,7 +17,8 @@ function place(button) {
 
 export function closeMenu() {
   if (!look.menu) return;
-  if (menu.contains(document.activeElement)) buttonOf(look.menu)?.focus({ preventScroll: true });
+  // The condition that was just pressed may have been redrawn away already.
+  if (document.activeElement.matches("#menu, #menu *, body")) buttonOf(look.menu)?.focus({ preventScroll: true });
   menu.hidden = true;
   lookAt({ menu: "" });
 }
@@ -28,11 +29,11 @@ function open(button) {
   lookAt({ menu: button.dataset.menu });
 }
 
-// It stays hidden until its drawing has come.
+// It stays hidden until its drawing has come. Then it outlasts its button, or a press would land on what lies beneath.
 export function showMenu() {
-  const button = buttonOf(look.menu);
-  if (!button) return closeMenu();
-  if (!menu.hidden || menu.firstElementChild?.dataset.name !== look.menu) return;
+  const [button, drawn] = [buttonOf(look.menu), menu.firstElementChild?.dataset.name === look.menu];
+  if (menu.hidden ? !button : !drawn) return closeMenu();
+  if (!menu.hidden || !drawn) return;
   menu.hidden = false;
   place(button);
   menu.focus({ preventScroll: true });

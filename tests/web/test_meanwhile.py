@@ -1,0 +1,50 @@
+"""Somebody else's command arrives while the GM is in the middle of something."""
+
+import re
+
+from playwright.sync_api import expect
+
+from tests.web.acting import button, card, caught_up, form_of
+
+
+def test_a_choice_that_goes_gives_way_to_the_usual_one(site, visit):
+    table = site.table("stell", demo=True)
+    gm = visit(site.link(table))
+    attack = form_of(gm.locator("#moves"), "Attack")
+    attack.get_by_label("Droid 3").first.check()
+    table.do('remove "Droid 3"')
+    caught_up(gm, table)
+    expect(attack.locator("[name=target]:checked")).to_have_value("Droid 1")
+
+
+def test_a_menu_and_a_half_made_move_outlast_the_turn_and_a_rename(site, visit):
+    table = site.table("stell", demo=True)
+    gm = visit(site.link(table))
+    menu, moves = gm.locator("#menu"), gm.locator("#moves")
+    button(moves, "Condition…").click()
+    expect(menu).to_be_visible()
+    for line in ("next", "rename Kira Vex"):
+        table.do(line)
+        caught_up(gm, table)
+        expect(menu).to_be_visible()
+    button(menu, re.compile("^Dazed")).click()
+    expect(card(gm, "Vex")).to_contain_text("Dazed")
+    expect(button(gm, "Conditions: Vex")).to_be_focused()
+
+    button(gm, "Conditions: Droid 3").click()
+    expect(menu).to_be_visible()
+    table.do('remove "Droid 3"')
+    expect(menu).to_be_hidden()
+
+    card(gm, "Vex").click()
+    expect(moves.locator(".name")).to_have_text("Vex")
+    moves.locator('summary:text-is("Take damage")').click()
+    form_of(moves, "Take damage").get_by_label("Hit points").fill("3")
+    table.do("next")
+    caught_up(gm, table)
+    gm.wait_for_timeout(300)  # Other moves would take one more round trip to come.
+    gm.keyboard.press("Enter")
+    expect(card(gm, "Vex")).to_contain_text("7/10")
+    expect(moves.locator("details.offer[open]")).to_have_count(0)
+    table.do("next")
+    expect(moves.locator("h2")).to_have_text("Up now")
