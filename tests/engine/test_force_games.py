@@ -92,3 +92,10 @@ def test_a_hidden_user_and_a_hidden_target_go_unnamed():
     table = twin(f"{hidden} power Zed Force lightning Rook; accept all; power Rook Receptive Zed; accept all")
     sent = repr([table.log("Rook", limit=50), table.scene("Rook"), table.view("Rook")])
     assert "Force lightning" in sent and "Zed" not in sent and "Dark Side Point" not in sent.split("Scene")[0]
+
+
+def test_a_power_used_on_an_attribute_has_odds_and_a_preview():
+    table = twin("set Rook Control=5D; learn Rook Enhance")
+    named = table.odds("power Rook Enhance attribute=Strength", "Rook")
+    assert len(named) > 1 and table.odds("power Rook Enhance Strength", "Rook") == named
+    assert table.preview("power Rook Enhance Strength", "Rook").odds

@@ -9,6 +9,7 @@ from holodice.engine.commands.rounds import Round
 from holodice.engine.language.parsing import expand, parse
 from holodice.engine.play import NeedsDice, Play
 from holodice.engine.snapshots import Snapshot
+from holodice.engine.state.characters import Character
 from holodice.engine.state.game import State
 from holodice.engine.state.rolls import Odds
 from holodice.engine.state.seats import Seat, Viewer
@@ -64,8 +65,9 @@ def _odds(now: Snapshot, seat: Seat, line: str, plainly: bool = False) -> tuple[
     made = [roll for roll in play.state.rolls if not roll.id] or answered or changed
     if made and not made[0].id and len({roll.party()[0] for roll in made}) == 1:
         # An attack on several has the odds for the one who was aimed at.
-        aimed_at = getattr(command, "target", None)
-        made = [next((roll for roll in made if aimed_at and aimed_at.id in roll.party()), made[0])]
+        target = getattr(command, "target", None)
+        aimed = (roll for roll in made if isinstance(target, Character) and target.id in roll.party())
+        made = [next(aimed, made[0])]
     if len(made) > 1 and not made[0].id:
         raise Refused(f"{command.verb()} makes several rolls; ask for the odds of one character's.")
     if not made:
