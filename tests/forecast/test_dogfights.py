@@ -5,8 +5,10 @@ import random
 import pytest
 from icepool import d6
 
+import holodice
 from holodice.forecast.knobs import knobs
 from holodice.systems.d6.commands.fighting import Attack
+from holodice.systems.d6.rules.attacks import AttackRoll
 from holodice.systems.d6.rules.craft import STATIONS
 from holodice.systems.d6.rules.vehicle_sheets import STOCK
 from tests.forecast.tables import near, plain, table_of
@@ -105,3 +107,24 @@ def test_nobody_fires_on_a_ship_that_their_side_has_just_taken(monkeypatch):
         count=20,
     )
     assert shots and not any(shots)
+
+
+def test_a_large_crews_points_are_weighed_only_a_few_times_for_each_blow(monkeypatch):
+    crew = [f'set "Hand {n}" cp=5 Strength=3D' for n in range(1, 41)]
+    table = holodice.Table("d6")
+    for line in (
+        *['add Heron "like=Tramp freighter" side=ally crew=none', "add Ana", "board Ana Heron"],
+        *['add Hand "like=Dock guard" side=ally count=40', "board Hand Heron", *crew],
+        'add Wasp "like=Strike fighter" count=3',
+    ):
+        table.do(line)
+    weighed, points_matter = [], AttackRoll.points_matter
+
+    def watched(roll, state, throw):
+        weighed.append(throw)
+        return points_matter(roll, state, throw)
+
+    monkeypatch.setattr(AttackRoll, "points_matter", watched)
+    table.forecast(fights=2, seed=1, workers=1)
+    blows = len(set(map(id, weighed)))
+    assert blows > 40 and len(weighed) < 4 * blows

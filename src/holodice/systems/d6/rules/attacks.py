@@ -304,8 +304,10 @@ class AttackRoll(AimedRoll, kw_only=True, tag="attack"):
         for target in targets:
             if target.result is BLOCKED:
                 continue
-            sheet = play.state.characters[target.who]
-            if not (resistance := target.resistance):
+            sheet, resistance = play.state.characters[target.who], target.resistance
+            if not (done or play.telling) and resistance and resistance.complete and not resistance.closed:
+                continue  # A forecast chooses for one at a time, so the rest need no weighing yet.
+            if not resistance:
                 if sheet.powers and self.type == "energy":
                     if not self._react(play, target, ABSORB, USUAL, self.damage.total):
                         done = False
