@@ -4,6 +4,8 @@ from fractions import Fraction
 from functools import partial
 from typing import TYPE_CHECKING, Any
 
+import msgspec
+
 from holodice import systems
 from holodice.dice import Dice, fair_dice
 from holodice.engine import referee
@@ -168,4 +170,6 @@ def post(entry: Entry, seat: Seat, undone: bool = False) -> Post:
     if seat.role == "gm":
         made.number, made.reverses = entry.number, entry.origin
         made.lines, made.command, made.secret = entry.lines, entry.command, not public
+    # A caller who changes their post must not change the journal.
+    made.lines = msgspec.convert(msgspec.to_builtins(made.lines), list[Line])
     return made

@@ -2,6 +2,7 @@
 
 import pytest
 
+import holodice
 from tests.rules.runner import play
 
 FIGHT = "@table stell\nadd Kira\ntrait Kira Duelist positive\nadd Jace\nadd Vorn kind=boss hp=20\nstart\n"
@@ -65,3 +66,27 @@ def test_the_gm_gets_no_secret_to_paste():
     table = play(FIGHT)
     assert table.do("add Sniper kind=minion hidden=yes").chat == []
     assert table.do("set Vorn hp=19").chat == []
+
+
+def test_a_caller_who_changes_a_post_or_a_scene_leaves_the_table_as_it_was():
+    table = play(FIGHT)
+    posts = [table.do("check Jace rolled=50"), *table.log(), *table.log("Kira")]
+    story = [str(post) for post in table.log()]
+    for post in posts:
+        for line in post.lines:
+            line.text = "Spoilt."
+            for working in line.rolls:
+                working.total = 0
+        post.lines.clear()
+    with pytest.raises(AttributeError):
+        table.scene().last.total = 0
+    assert [str(post) for post in table.log()] == story
+    assert table.view()["last"]["total"] == 50
+
+
+@pytest.mark.parametrize(
+    ("label", "told"),
+    [("luck", "for luck."), ("for luck", "for luck."), ("to hit!", "to hit!"), ("vs 15", "vs 15.")],
+)
+def test_a_free_rolls_label_reads_as_a_sentence(label, told):
+    assert holodice.Table("stell").do(f"roll 2d1 {label}").lines[0].text == f"GM rolls 2 {told}"

@@ -14,6 +14,8 @@ from holodice.engine.state.seats import GM, Viewer
 from holodice.engine.views.story import Die, Line, Mod, Working
 from holodice.refusal import Refused
 
+_JOINING_WORDS = ("for", "to", "vs", "vs.", "versus", "against")  # A label that starts so needs no "for".
+
 
 class FreeRoll(Command):
     """Roll any dice, such as 4D+2, d100 or 4d6kh3, with a label if you like."""
@@ -34,7 +36,9 @@ class FreeRoll(Command):
         workings = [_working(each) for each in rolled.rolls]
         totals = listed([str(each.total) for each in rolled.rolls])
         text = f"{play.seat.name} rolls {totals}" + (f" ({rolled.total} in all)" if workings[1:] else "")
-        text += f" for {rolled.label}." if rolled.label else "."
+        if label := rolled.label:
+            text += f" {label}" if label.split()[0].lower() in _JOINING_WORDS else f" for {label}"
+        text += "" if text.endswith((".", "!", "?")) else "."
         play.tell(lambda viewer: Line(text, rolls=workings) if viewer.gm or not self.secret else None)
 
 

@@ -19,7 +19,7 @@ R_co = TypeVar("R_co", bound=Roll, default=Roll, covariant=True)
 SHELVES = ("library", "encounters")
 
 
-class Last(Struct):
+class Last(Struct, frozen=True):
     outcome: str
     total: int
 
