@@ -205,3 +205,10 @@ def test_the_board_keeps_a_hidden_vehicle_and_a_hidden_crew_secret():
         "🚀 **Shuttle** ▰▰▰▰ sound",
     ]
     assert "└ **Spy** pilot" in "\n".join(markup.board(table.scene()))
+
+
+async def test_the_gms_slash_commands_board_several_and_find_the_hunter(hangar):
+    await hangar.slash(hangar.gm, "board", name="Rook, Sable", vehicle="Lark")
+    await hangar.slash(hangar.gm, "chase", quarry="Fighter 1")
+    assert [hangar.table.view()["characters"][name]["aboard"] for name in ("Rook", "Sable")] == ["Lark"] * 2
+    assert "Lark chases Fighter 1" in str(hangar.table.log()[-1])

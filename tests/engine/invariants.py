@@ -79,7 +79,7 @@ class Watcher:
             assert sum(not roll.id for roll in after.rolls) == int(group[1]), "the label miscounts"
             return
         answers = [getattr(command, name, None) for name in (*(f.name for f in move.offer.fields), "vehicle")]
-        named |= {getattr(command, "who", None) and command.who.id} if "name=" in move.line else set()
+        answers += [getattr(command, "who", None)] * ("name=" in move.line)
         answers += [each for answer in answers if isinstance(answer, list) for each in answer]
         named |= {answer.id for answer in answers if hasattr(answer, "id")}
         named |= {c.id for c in cast if c.aboard in named} | {c.aboard for c in cast if c.id in named}

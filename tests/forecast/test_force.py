@@ -27,8 +27,8 @@ def given(monkeypatch):
 
     class Watched(Fight):
         def count(self, command):
-            if hasattr(getattr(command, "who", None), "name"):
-                counts[command.who.name, getattr(command, "power", command.verb())] += 1
+            if command and (who := command.character()):
+                counts[who.name, getattr(command, "power", command.verb())] += 1
 
         def do(self, command=None):
             if taken := super().do(command):

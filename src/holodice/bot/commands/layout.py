@@ -116,7 +116,8 @@ def _option(verb: str, params: Mapping[str, Param], systems: int) -> OptionSpec:
         every[0].name,
         describe(verb, helps, systems, "GM: " if all(p.arg.gm for p in every) else ""),
         kind,
-        required=len(every) == systems and all(p.required and not p.arg.own for p in every),
+        required=len(every) == systems
+        and all(p.required and not (p.arg.own or p.arg.implied) for p in every),
         completes=kind is str and any(p.kind == "character" or p.arg.choices is not None for p in every),
         everyday=any(p.positional or p.name in _OFTEN_GIVEN or not (p.arg.gm or p.arg.dice) for p in every),
     )

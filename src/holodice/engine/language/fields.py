@@ -82,8 +82,8 @@ class FieldReader:
     def read(self, text: str) -> Command:
         self.fill(text, is_whole=True)
         missing = [p for p in self.params.values() if p.required and p.field not in self.given]
-        for param in missing:
-            if not (param.arg.implied and len(missing) == 1):
+        for param in sorted(missing, key=lambda p: p.arg.implied is not None):
+            if not param.arg.implied:
                 raise self.misuse(f"{self.command.verb()} needs its {param.arg.noun or param.name}")
             self.given[param.field] = param.arg.implied(self.viewer, self.given)
         command = self.command(**self.given)
@@ -122,8 +122,17 @@ class FieldReader:
         """Do all the words make one name, where two are needed and the first can be implied?"""
         if not (slots[1:] and slots[0].arg.implied and slots[1].required):
             return False
-        phrase = " ".join(word.text for word in loose)
-        return len(loose) == 1 or bool(meanings(phrase, slots[1].known(self.viewer, self.given) or {}))
+        if len(loose) < 2 or any(word.quoted for word in loose):
+            return len(loose) < 2
+        known, words = slots[1].known(self.viewer, self.given) or {}, [word.text for word in loose]
+        whole = " ".join(words)
+        if candidates(whole, known, prefix=False):
+            return True
+        # Han and Sol are two, though together they begin the name Han Solo.
+        return bool(meanings(whole, known)) and not any(
+            candidates(" ".join(words[:at]), known, prefix=False) and meanings(" ".join(words[at:]), known)
+            for at in range(1, len(words))
+        )
 
     def take_up_to_commas(self, param: Param, loose: list[Word]) -> None:
         """Take each name that a comma follows."""

@@ -2,7 +2,7 @@
 
 from typing import Annotated
 
-from holodice.engine.commands.actions import people, some_of
+from holodice.engine.commands.actions import some_of
 from holodice.engine.commands.base import Arg, Command, Given
 from holodice.engine.language.words import listed
 from holodice.refusal import Refused
@@ -30,14 +30,14 @@ class Board(Command[Game]):
     topic = "Vehicles"
     needs_presence = True
 
-    who: Annotated[Sheet | list[Sheet], Arg("Who gets in: a name, a group's, or all.", people, own=True)]
+    who: Annotated[list[Sheet], some_of("Who gets in.", own=True)]
     vehicle: Vehicle
     as_: Annotated[str, Arg("Their station.", STATIONS, noun="station")] = ""
 
     def riders(self) -> list[Sheet]:
         """Of several, those who are aboard already stay as they are."""
-        if isinstance(self.who, Sheet):
-            return [self.who]
+        if len(self.who) == 1:
+            return self.who
         outside = [sheet for sheet in self.who if sheet.aboard != self.vehicle.id]
         return sorted(outside, key=lambda c: (c.down, -c.code(vehicles.piloting(c, self.vehicle))))
 
@@ -80,7 +80,7 @@ class Board(Command[Game]):
         state, vehicle = play.state, self.vehicle
         was_aboard = sheet.aboard == vehicle.id
         usual = sheet.station if was_aboard else PASSENGER
-        station = self.as_ or (usual if vehicles.pilot(state, vehicle) else PILOT)
+        station = self.as_ or (usual if sheet.down or vehicles.pilot(state, vehicle) else PILOT)
         if not vehicles.stock_crew(vehicle) and (
             station == PILOT or all(c.down for c in state.crew(vehicle))
         ):

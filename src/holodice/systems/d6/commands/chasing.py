@@ -36,7 +36,8 @@ def _hunter(viewer: D6Viewer, given: Given) -> Sheet:
     else:
         rivals = [c for c in bodies.values() if c.side not in (quarry.side, NEUTRAL)]
         up = turns.whose_turn(viewer)
-        hunters = [c for c in rivals if up and c.id == (up.aboard or up.id)] or rivals
+        hunters = [c for c in rivals if up and c.id == (up.aboard or up.id)]
+        hunters = hunters or [c for c in rivals if not c.hidden]  # A guess must not give one away.
     if len(hunters) != 1 or not viewer.sees(hunters[0]):
         raise Refused(f"It is not clear who chases {named.name}; name the hunter first, and then the quarry.")
     return hunters[0]

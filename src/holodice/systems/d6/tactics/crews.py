@@ -35,7 +35,7 @@ def fill_empty_seats(fight: D6Fight) -> None:
         if not (vehicle.dead or vehicles.pilot(state, vehicle)):
             able, skill = [c for c in state.crew(vehicle) if not c.down], vehicles.craft_of(vehicle).piloting
             if best := max(able, key=lambda c: (c.station != GUNNER, c.code(skill)), default=None):
-                fight.do(Board(best, vehicle, PILOT))
+                fight.do(Board([best], vehicle, PILOT))
                 fight.muster()  # A boarder brings the vehicle over to their side.
 
 

@@ -73,7 +73,7 @@ def seats(viewer: D6Viewer, sheet: Sheet) -> list[Offer]:
     if sheet.craft:
         return _crewing(viewer, sheet)
     if not sheet.aboard:
-        near = [c for c in viewer.cast() if c.craft and allowed(viewer, Board(sheet, c))]
+        near = [c for c in viewer.cast() if c.craft and allowed(viewer, Board([sheet], c))]
         theirs = [c for c in near if c.side is sheet.side and not vehicles.stock_crew(c)]
         if 0 < len(theirs) <= MOST_BOARDED:
             ship = _left_behind_by(viewer, sheet)
@@ -88,7 +88,7 @@ def seats(viewer: D6Viewer, sheet: Sheet) -> list[Offer]:
             ]
         ask = [field(Board, "vehicle", choices=people(theirs + [c for c in near if c not in theirs]))]
         return (
-            [offer(viewer, "Board", Board(sheet, near[0]), [*ask, field(Board, "as", STATION)])]
+            [offer(viewer, "Board", Board([sheet], near[0]), [*ask, field(Board, "as", STATION)])]
             if near
             else []
         )
@@ -96,7 +96,7 @@ def seats(viewer: D6Viewer, sheet: Sheet) -> list[Offer]:
     for station in STATIONS if viewer.sees(vehicle) else ():
         is_needed = station == PILOT and not (vehicles.pilot(state, vehicle) or sheet.down)
         style: Style = "chosen" if station == sheet.station else "urgent" if is_needed else ""
-        offers += offered(viewer, station.capitalize(), Board(sheet, vehicle, station), style=style)
+        offers += offered(viewer, station.capitalize(), Board([sheet], vehicle, station), style=style)
     for each in offers:
         each.group = f"{STATION} on {viewer.name(vehicle)}"
     is_lost = vehicle.dead or vehicles.craft_of(vehicle).doom
@@ -109,18 +109,19 @@ def _boarding(viewer: D6Viewer, sheet: Sheet, vehicle: Sheet) -> Board:
     state = viewer.state
     is_idle = vehicles.working_weapons(vehicle) and not vehicles.at_station(state, vehicle, GUNNER)
     if is_idle and vehicles.pilot(state, vehicle) and not sheet.down:
-        return Board(sheet, vehicle, GUNNER)
-    return Board(sheet, vehicle)
+        return Board([sheet], vehicle, GUNNER)
+    return Board([sheet], vehicle)
 
 
 def _crewing(viewer: D6Viewer, vehicle: Sheet) -> list[Offer]:
     """The GM seats people from the vehicle's side too."""
-    outside = [c for c in viewer.cast() if c.aboard != vehicle.id and allowed(viewer, Board(c, vehicle))]
+    outside = [c for c in viewer.cast() if c.aboard != vehicle.id and allowed(viewer, Board([c], vehicle))]
     outside.sort(key=lambda c: (c.side is not vehicle.side, not c.is_player))
     offers = []
     if outside and viewer.gm:
-        ask = [field(Board, "name", "Who", people(outside)), field(Board, "as", STATION)]
-        offers.append(offer(viewer, "Put someone aboard", Board(outside[0], vehicle), ask))
+        who = field(Board, "name", "Who", people(outside), outside[0].name)
+        ask = [replace(who, type="choice", hint=""), field(Board, "as", STATION)]
+        offers.append(offer(viewer, "Put someone aboard", Board([outside[0]], vehicle), ask))
     return offers + offered(viewer, "Everyone out", Leave([vehicle]))
 
 

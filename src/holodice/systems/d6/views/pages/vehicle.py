@@ -125,7 +125,7 @@ def _on_foot(viewer: D6Viewer, vehicle: Sheet) -> list[Row]:
 
 def _stations(viewer: D6Viewer, sheet: Sheet, vehicle: Sheet) -> list[Offer]:
     others = [station for station in STATIONS if station != sheet.station]
-    return [each for s in others for each in offered(viewer, s.capitalize(), Board(sheet, vehicle, s))]
+    return [each for s in others for each in offered(viewer, s.capitalize(), Board([sheet], vehicle, s))]
 
 
 def _cargo(vehicle: Sheet) -> list[Section]:
