@@ -20,6 +20,8 @@ def test_every_page_is_reached_from_the_contents_and_every_link_leads_somewhere(
                 assert reply.status_code == 200, path
                 if "html" in reply.headers["content-type"]:
                     assert " style=" not in reply.text
+                    ids = re.findall(r' id="(.*?)"', reply.text)
+                    assert len(ids) == len(set(ids)), path
                     links = (urljoin(path, to) for to in re.findall(r'(?:href|src)="(.*?)"', reply.text))
                     wanted += [link for link in links if link.startswith("/") and link != "/"]
             assert not anchor or f'id="{anchor}"' in replies[path].text, address

@@ -1,4 +1,4 @@
-"""Somebody else's command arrives while the GM is in the middle of something."""
+"""The page is redrawn while the GM is in the middle of something."""
 
 import re
 
@@ -48,3 +48,12 @@ def test_a_menu_and_a_half_made_move_outlast_the_turn_and_a_rename(site, visit):
     expect(moves.locator("details.offer[open]")).to_have_count(0)
     table.do("next")
     expect(moves.locator("h2")).to_have_text("Up now")
+
+
+def test_the_keyboard_goes_on_to_the_next_characters_moves(site, visit):
+    gm = visit(site.link(site.table("stell", demo=True)))
+    form_of(gm.locator("#moves"), "Attack").get_by_label("Die rolled in game").fill("60")
+    gm.keyboard.press("Enter")
+    expect(gm.locator("#moves .name")).to_have_text("Jace")
+    gm.keyboard.press("Tab")
+    expect(button(gm.locator("#moves"), "Sheet")).to_be_focused()

@@ -1,6 +1,7 @@
 """The manual as pages of this server, so that a player's phone and an installed copy have it too."""
 
 import re
+from collections import Counter
 from functools import cache
 from itertools import pairwise
 from pathlib import Path
@@ -40,9 +41,12 @@ def _titles() -> dict[str, str]:
 def _html(name: str) -> str:
     markdown = MarkdownIt().enable("table")
     tokens = markdown.parse(_files()[name].read_text("utf-8"))
+    met = Counter[str]()
     for token, following in pairwise(tokens):
         if token.type == "heading_open":
-            token.attrSet("id", _anchor(following.content))
+            anchor = _anchor(following.content)
+            token.attrSet("id", f"{anchor}-{met[anchor]}" if met[anchor] else anchor)
+            met[anchor] += 1
         elif token.type == "table_open":
             token.attrSet("tabindex", "0")  # A wide one scrolls, by the keyboard too.
         token.attrs.pop("style", None)  # The page's policy forbids a column's own alignment.

@@ -46,6 +46,7 @@ export function keepingPlace(renames, draw) {
   const active = document.activeElement;
   const { name, selectionStart, selectionEnd } = active;
   const key = active.form && isTyped(active) && follow(active.form);
+  const now = active.closest("#now");
   for (const rename of renames) {
     renameDrafts(rename);
     renameEdits(rename);
@@ -54,7 +55,11 @@ export function keepingPlace(renames, draw) {
   for (const [each, states] of opened) {
     for (const form of formsWith(each)) folds(form).forEach((fold, at) => fold && states[at] && (fold.open = true));
   }
-  if (!key || document.activeElement !== document.body) return;
+  if (document.activeElement !== document.body) return;
+  // Tab would go on from where the last character's moves ended, and so skip the next one's.
+  now?.focus({ preventScroll: true });
+  now?.blur();
+  if (!key) return;
   const heir = formsWith(key).flatMap(controlsOf).find((control) => control.name === name);
   heir?.focus({ preventScroll: true });
   if (selectionStart !== null) heir?.setSelectionRange(selectionStart, selectionEnd);
