@@ -2,6 +2,7 @@ import json
 import os
 import re
 import shlex
+import signal
 import subprocess
 import sys
 from pathlib import Path
@@ -11,6 +12,7 @@ from click.testing import CliRunner
 
 from holodice.cli.app import COMMANDS, app
 from holodice.store import Store
+from holodice.store.database import Sql
 
 DOCS = Path(__file__).parents[2] / "docs"
 
@@ -274,3 +276,25 @@ def test_a_table_is_made_in_an_edition(empty):
     assert "no edition" in run("new", "U", "--system", "d6", "--edition", "third", status=1)
     run("new", "U", "--system", "d6", "--edition", "second")
     assert "already so" in run("do", "U", "option wounded_twice=yes")
+
+
+@pytest.mark.parametrize(("presses", "saved"), [(1, ["narrate First"]), (2, [])])
+def test_ctrl_c_in_mid_command_stops_a_file_and_hides_nothing_that_was_saved(
+    empty, monkeypatch, presses, saved
+):
+    execute = Sql.execute
+
+    def interrupted(sql, statement, *values):
+        for _ in range(presses * (statement == "COMMIT")):
+            signal.raise_signal(signal.SIGINT)
+        return execute(sql, statement, *values)
+
+    monkeypatch.setattr(Sql, "execute", interrupted)
+    before = signal.signal(signal.SIGINT, signal.default_int_handler)  # A background job ignores it.
+    try:
+        result = CliRunner().invoke(app, ["play", "T"], input="narrate First\nnarrate Second\n")
+    finally:
+        signal.signal(signal.SIGINT, before)
+    assert (result.exit_code, "First" in result.stdout) == (1, bool(saved))
+    with Store() as store:
+        assert [post.command for post in store.open("T").log()] == saved

@@ -1,5 +1,8 @@
 """Carrying out one typed line: a table command, or one of the terminal's own words."""
 
+import signal
+from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import TYPE_CHECKING
 
 from holodice.cli.app import COMMANDS
@@ -43,16 +46,37 @@ def carry_out(table: "StoredTable", line: str, seat: str | None) -> Post | None:
 
         show_outcomes(table.odds(rest, seat))
     else:
-        try:
-            post = table.do("help" if line.strip() == "?" else line, seat)
-        except NoSuchCommand:
-            _redirect(table, line.split()[0].lower())
-            raise
-        tell(post)
+        with _uninterrupted():
+            try:
+                post = table.do("help" if line.strip() == "?" else line, seat)
+            except NoSuchCommand:
+                _redirect(table, line.split()[0].lower())
+                raise
+            tell(post)
         if not (post.lines or post.number):
             say("There was nothing to do.", dim=True)
         return post if post.number or post.private else None
     return None
+
+
+@contextmanager
+def _uninterrupted() -> Iterator[None]:
+    """A first Ctrl+C waits for the end. In mid-write it could hide a saved roll, or leave a lock held."""
+    pressed = False
+
+    def hold(*_: object) -> None:
+        nonlocal pressed
+        pressed = True
+        signal.signal(signal.SIGINT, before)
+
+    before = signal.getsignal(signal.SIGINT)
+    signal.signal(signal.SIGINT, hold)
+    try:
+        yield
+    finally:
+        signal.signal(signal.SIGINT, before)
+    if pressed:
+        signal.raise_signal(signal.SIGINT)
 
 
 def _redirect(table: "StoredTable", verb: str) -> None:
