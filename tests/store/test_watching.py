@@ -36,6 +36,29 @@ def test_each_kind_of_change_elsewhere_is_heard(store, elsewhere):
         heard.get(timeout=0.2)
 
 
+@pytest.mark.parametrize("where", ["store", "elsewhere"])
+@pytest.mark.parametrize("change", ["picture added", "picture removed", "invite replaced", "purged"])
+def test_so_is_each_that_leaves_no_post(store, where, change, request, monkeypatch):
+    monkeypatch.setattr("holodice.store.tokens.MOST_TOKENS", 1)
+    other = request.getfixturevalue(where)
+    table = other.create("T", "stell")
+    table.pictures.adopt({"old": b"picture"})
+    table.seats.invite()
+    if change == "purged":
+        other.delete("T")
+    heard = queue.Queue()
+    store.watch(heard.put)
+    other.create("First", "stell")
+    assert heard.get(timeout=20) == "First"
+    {
+        "picture added": lambda: table.pictures.adopt({"new": b"picture"}),
+        "picture removed": table.pictures.remove_unused,
+        "invite replaced": table.seats.invite,
+        "purged": lambda: other.purge("T"),
+    }[change]()
+    assert heard.get(timeout=5) == "T"
+
+
 def test_a_table_made_here_and_erased_elsewhere_is_heard(store, elsewhere, monkeypatch):
     """The watcher has never read its row."""
     monkeypatch.setattr("holodice.store.sqlite.POLL", 0.3)

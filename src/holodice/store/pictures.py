@@ -40,6 +40,8 @@ class StoredPictures(Pictures):
             for key in edit.remove:
                 transaction.sql.execute(_REMOVE, self._table_row.id, key)
             keep(transaction.sql, self._table_row.id, edit.add, edit.player)
+            if edit.add or edit.remove:
+                transaction.changed()
             return edit
 
         return self._table_row.write(work)

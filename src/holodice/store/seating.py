@@ -174,9 +174,7 @@ class Seats:
 
         def issue(transaction: Transaction) -> str:
             seated(transaction.sql, self._table, key)
-            if tokens.is_full(transaction.sql, self._table, key):
-                transaction.changed()
-            return tokens.issue(transaction.sql, self._table, key)
+            return self._issue(transaction, key)
 
         return self._table_row.write(issue)
 
@@ -209,7 +207,7 @@ class Seats:
 
     def invite(self) -> str:
         """A new token with which anyone may take a seat."""
-        return self._table_row.write(lambda transaction: tokens.issue(transaction.sql, self._table))
+        return self._table_row.write(self._issue)
 
     def close_invites(self) -> None:
         def close(transaction: Transaction) -> None:
@@ -221,6 +219,11 @@ class Seats:
     def endings(self) -> int:
         """How often invites were closed or a seat revoked. A link on show may not outlast the next time."""
         return int(self._table_row.db.run(lambda sql: notes.read(sql, self._endings)) or 0)
+
+    def _issue(self, transaction: Transaction, key: str | None = None) -> str:
+        if tokens.is_full(transaction.sql, self._table, key):
+            transaction.changed()
+        return tokens.issue(transaction.sql, self._table, key)
 
     def _end_links(self, transaction: Transaction) -> None:
         notes.write(transaction.sql, self._endings, (notes.read(transaction.sql, self._endings) or 0) + 1)

@@ -27,7 +27,7 @@ from holodice.store.notes import Notes
 from holodice.store.schema import ADD_ENTRY, entry_row
 from holodice.store.seating import Seats
 from holodice.store.sqlite import SQLite
-from holodice.store.table_row import TableRow, new_revision
+from holodice.store.table_row import TableRow, Transaction, new_revision
 from holodice.store.watching import Watcher
 from holodice.table import Table
 
@@ -159,12 +159,12 @@ class Store:
     def purge(self, name: str) -> None:
         """Remove a deleted table now, for good."""
         table_row = self._table_row(self._deleted(name))
-        table_row.write(
-            lambda transaction: transaction.sql.execute(
-                "DELETE FROM holodice_tables WHERE id = ?", table_row.id
-            ),
-            deleted=True,
-        )
+
+        def erase(transaction: Transaction) -> None:
+            transaction.sql.execute("DELETE FROM holodice_tables WHERE id = ?", table_row.id)
+            transaction.changed()
+
+        table_row.write(erase, deleted=True)
 
     def export(self, name: str) -> Iterator[bytes]:
         """The table as it is at this call, with its whole history and no seats or tokens."""

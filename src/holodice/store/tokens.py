@@ -43,7 +43,7 @@ def accept(sql: Sql, hashed: bytes, table: int | None, seat: str | None) -> None
     sql.execute_each(_REMOVE, [(old,) for old in _held(sql, table, seat)[:-MOST_TOKENS]])
 
 
-def is_full(sql: Sql, table: int, seat: str) -> bool:
+def is_full(sql: Sql, table: int, seat: str | None) -> bool:
     """Would a new token end an old one?"""
     return len(_held(sql, table, seat)) >= MOST_TOKENS
 
