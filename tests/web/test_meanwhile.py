@@ -7,14 +7,22 @@ from playwright.sync_api import expect
 from tests.web.acting import button, card, caught_up, form_of
 
 
-def test_a_choice_that_goes_gives_way_to_the_usual_one(site, visit):
-    table = site.table("stell", demo=True)
+def test_a_target_is_always_picked_and_in_sight(site, visit):
+    table = site.table("d6", 'add Thug count=4 like="Dock guard"', demo=True)
     gm = visit(site.link(table))
     attack = form_of(gm.locator("#moves"), "Attack")
-    attack.get_by_label("Droid 3").first.check()
-    table.do('remove "Droid 3"')
-    caught_up(gm, table)
-    expect(attack.locator("[name=target]:checked")).to_have_value("Droid 1")
+    picked = attack.locator("input[name=target]:checked")
+    attack.get_by_label("Unarmed").check()
+    table.do('remove "Thug 4"')  # The rest are few enough to be buttons.
+    expect(picked).to_have_value("Guard 1")
+
+    attack.get_by_label("Guard 2").first.check()
+    table.do('set "Guard 2" wound=incapacitated')
+    expect(attack.locator(".extra [name=target]:checked + span")).to_be_visible()
+    table.do("undo")
+    attack.get_by_label("Thug 3").first.check()
+    table.do('remove "Thug 3"')
+    expect(picked).to_have_value("Guard 1")
 
 
 def test_a_menu_and_a_half_made_move_outlast_the_turn_and_a_rename(site, visit):

@@ -25,6 +25,8 @@ export function keep(control) {
 export function restore(form) {
   const draft = draftOf(form);
   for (const [name, values] of Object.entries(draft?.values ?? {})) setValues(form, name, values);
+  // A target who has fallen since they were picked is now listed under Others, and must not be attacked unseen.
+  if (draft) for (const picked of form.querySelectorAll(".chips > .extra :checked")) picked.closest(".extra").open = true;
   if (!draft || !unshown.delete(keyOf(form))) return;
   for (const control of controlsOf(form)) if (draft.values[control.name]?.includes(control.value)) control.closest("details.extra")?.setAttribute("open", "");
   if (draft.typed && Date.now() - draft.at < RECENT) form.closest("details.offer")?.setAttribute("open", "");

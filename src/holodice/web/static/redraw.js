@@ -28,6 +28,8 @@ export function redraw(region, html) {
   });
   for (const form of region.closest("form") ? [region.closest("form")] : region.querySelectorAll("form")) {
     if ("instant" in form.dataset) controlsOf(form).forEach(reset); // It has no draft, and shows only what is saved.
+    // Morphing one group of radio buttons into another can leave it with none picked.
+    else if (form.dataset.command) controlsOf(form).filter(({ type }) => type === "radio").forEach(reset);
     restore(form);
   }
 }
