@@ -288,3 +288,18 @@ def test_the_adventures_screens_pass_axe(site, visit, inspect, screen):  # noqa:
     expect(panel(gm, "attendance").locator(".ticks")).to_be_visible()
     inspect(gm, "attendance", "#drawer")
     inspect(rook, "player")
+
+
+def test_removing_unused_pictures_leaves_the_count_of_the_rest_on_show(site, visit):
+    table = site.table("stell", *PARTY)
+    kept, _ = (table.pictures.add(painted(size=(side, side))) for side in (40, 50))
+    table.do(f"set Kira portrait={kept}")
+    gm, held = visit(site.link(table)), []
+    gm.route("**/remove-unused-pictures", lambda route: held.append((route, route.fetch())))
+    button(gm, "Files").click()
+    button(gm, "Remove unused pictures").click()
+    expect(button(gm, "Remove unused pictures")).to_be_hidden()
+    until(gm, lambda: len(held), 1)
+    held[0][0].fulfill(response=held[0][1])  # The answer comes after the redrawing.
+    expect(gm.locator("#toast")).to_contain_text("Removed 1")
+    expect(gm.locator("#picture-usage")).to_have_text(str(table.pictures.usage()))
