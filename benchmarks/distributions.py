@@ -67,6 +67,15 @@ QUESTIONS = [
     ),
     ("(2d6+3)*2", 20, lambda: odds("(2d6+3)*2"), lambda: (2 @ d(6) + 3) * 2, lambda: (2 @ H(6) + 3) * 2),
     ("3d6//2", 5, lambda: odds("3d6//2"), lambda: (3 @ d(6)) // 2, lambda: (3 @ H(6)) // 2),
+    ("d20", 11, lambda: odds("d20"), lambda: d(20), lambda: H(20)),
+    ("d6*d6", 12, lambda: odds("d6*d6"), lambda: d(6) * d(6), lambda: H(6) * H(6)),
+    (
+        "1d20mi10",
+        15,
+        lambda: odds("1d20mi10"),
+        lambda: d(20).clip(10),
+        lambda: H(20).apply(lambda face: max(face, 10)),
+    ),
     ("100D", 360, lambda: odds("100D"), lambda: 100 @ d(6), lambda: 100 @ H(6)),
     (
         "100D against 100D",

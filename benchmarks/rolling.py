@@ -28,6 +28,8 @@ SHAPES = {
     "8d6mi2": "8d6mi2",
     "(2d6+3)*2": "(2d6+3)*2",
     "3d6//2": "3d6//2",
+    "1d20mi10": "1d20mi10",
+    "1d10000": "1d10000",
 }
 ROLLS = 250  # Few enough for d20 to remember, so that it spends no time on making room.
 
