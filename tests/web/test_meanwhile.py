@@ -4,7 +4,7 @@ import re
 
 from playwright.sync_api import expect
 
-from tests.web.acting import button, card, caught_up, form_of
+from tests.web.acting import button, card, caught_up, form_of, join, row
 
 
 def test_a_target_is_always_picked_and_in_sight(site, visit):
@@ -23,6 +23,45 @@ def test_a_target_is_always_picked_and_in_sight(site, visit):
     attack.get_by_label("Thug 3").first.check()
     table.do('remove "Thug 3"')
     expect(picked).to_have_value("Guard 1")
+
+
+def test_a_target_under_the_mouse_or_the_keyboard_never_turns_into_another(site, visit):
+    table = site.table("d6", 'add Thug count=3 like="Dock guard"', demo=True)
+    gm = visit(site.link(table))
+    attack = form_of(gm.locator("#moves"), "Attack")
+    picked = attack.locator("input[name=target]:checked")
+    attack.get_by_label("Unarmed").check()
+    attack.get_by_label("Thug 2").first.check()
+    table.do('remove "Thug 1"')
+    expect(attack.get_by_label("Thug 1")).to_have_count(0)
+    expect(attack.locator(":focus")).to_have_value("Thug 2")
+
+    attack.get_by_label("Guard 1").first.hover()
+    gm.mouse.down()
+    table.do('remove "Guard 1"')
+    expect(attack.get_by_label("Guard 1")).to_have_count(0)
+    gm.mouse.up()
+    expect(picked).to_have_value("Thug 2")
+
+
+def test_a_press_is_not_passed_to_the_next_in_a_list_of_characters_or_seats(site, visit):
+    table = site.table("stell", demo=True)
+    invite = site.store.url(table.seats.invite())
+    sam, ann = join(visit, invite, "Sam"), join(visit, invite, "Ann")
+    button(sam, "Play Kira").focus()
+    button(ann, "Play Kira").click()
+    expect(button(sam, "Play Kira")).to_have_count(0)
+    expect(button(sam, "Play Jace")).not_to_be_focused()
+
+    gm, other = visit(site.link(table)), visit(site.link(table))
+    for page in (gm, other):
+        button(page, "Seats").click()
+    seats = gm.locator("#drawer")
+    button(row(seats, "Sam"), "Revoke").focus()
+    other.on("dialog", lambda dialog: dialog.accept())
+    button(row(other.locator("#drawer"), "Sam"), "Revoke").click()
+    expect(row(seats, "Sam")).to_have_count(0)
+    expect(button(row(seats, "Ann"), "Revoke")).not_to_be_focused()
 
 
 def test_a_menu_and_a_half_made_move_outlast_the_turn_and_a_rename(site, visit):
