@@ -7,7 +7,7 @@ import msgspec
 from holodice.engine.commands.cast import MOST_CHARACTERS
 from holodice.engine.journal import read_entry, take_back
 from holodice.engine.snapshots import Head, Snapshot
-from holodice.engine.state.seats import GM, SPECTATOR, Viewer
+from holodice.engine.state.seats import GM, SPECTATOR
 from holodice.engine.views import scene
 from holodice.pictures import collection, keys
 from holodice.store import snapshots
@@ -26,7 +26,7 @@ def audit(now: Snapshot, entries: Bodies) -> None:
     for rules in (now.state.rules, *(getattr(roll, "rules", now.state.rules) for roll in now.state.rolls)):
         rules.check()
     for seat in (GM, SPECTATOR):
-        scene.view(Viewer(now.system, now.state, seat, now.head.stamps))
+        scene.view(now.viewer(seat))
 
 
 def _require(sound: bool, fault: str) -> None:

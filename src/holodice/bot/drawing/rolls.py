@@ -5,11 +5,6 @@ from holodice.engine.state.seats import Seat, Viewer
 from holodice.engine.views.shapes import Offer, RollView
 
 
-def seen_by(now: Snapshot, seat: Seat) -> Viewer:
-    """Its offers have no stamps, so it serves only to show things."""
-    return Viewer(now.system, now.state, seat)
-
-
 def open_rolls(viewer: Viewer) -> dict[int, RollView]:
     return {
         roll.id: viewer.system.views.roll(viewer, roll) for roll in viewer.state.rolls if viewer.follows(roll)
@@ -18,7 +13,7 @@ def open_rolls(viewer: Viewer) -> dict[int, RollView]:
 
 def player_viewer(now: Snapshot, character: int) -> Viewer:
     """A player knows nothing that a spectator does not, so their offers can be drawn in public."""
-    return Viewer(now.system, now.state, Seat("player", characters=frozenset({character})), now.head.stamps)
+    return now.viewer(Seat("player", characters=frozenset({character})))
 
 
 def usual_ruling(viewer: Viewer, roll: int) -> Offer | None:

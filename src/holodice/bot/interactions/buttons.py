@@ -9,7 +9,7 @@ from msgspec import structs
 from holodice.bot.drawing import addresses, chances, forms, markup
 from holodice.bot.drawing.addresses import DO, HOME, PLAYER, RULING, SEE, Address
 from holodice.bot.drawing.messages import Button, Menu, MenuItem, Message, chunks, digest, embedded, plain
-from holodice.bot.drawing.rolls import open_rolls, player_viewer, seen_by, usual_ruling
+from holodice.bot.drawing.rolls import open_rolls, player_viewer, usual_ruling
 from holodice.bot.interactions import uploads
 from holodice.bot.interactions.context import Context, context_of
 from holodice.bot.interactions.reply import Reply
@@ -111,7 +111,7 @@ def _pressed(context: Context, at: Address) -> tuple[Offer, bool]:
 def _gms_offer(context: Context, roll: int, at: Address) -> Offer:
     if not context.viewer().gm:
         raise Refused("That button is the GM's; press My options to see your own.")
-    view = open_rolls(seen_by(context.now, SPECTATOR)).get(roll)
+    view = open_rolls(context.now.viewer(SPECTATOR)).get(roll)
     if digest(view) != at.key or not (offer := usual_ruling(context.viewer(), roll)):
         raise Refused(STALE)
     return offer

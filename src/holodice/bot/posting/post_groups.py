@@ -5,7 +5,7 @@ from itertools import takewhile
 
 from msgspec import Struct
 
-from holodice.bot.drawing.rolls import open_rolls, seen_by
+from holodice.bot.drawing.rolls import open_rolls
 from holodice.bot.posting.replay import new_picture, replay
 from holodice.engine.journal import Entry
 from holodice.engine.snapshots import Snapshot
@@ -64,7 +64,7 @@ def add_new_posts(groups: list[PostGroup], entries: Sequence[Entry], now: Snapsh
                 _add_post(groups, entry, before, after, picture)
             elif picture:  # The GM has changed the picture of what everyone can see already.
                 groups.append(PostGroup([], picture=picture, caption=shown.title))
-    live = open_rolls(seen_by(now, SPECTATOR))
+    live = open_rolls(now.viewer(SPECTATOR))
     if older := _ungrouped(groups, live):
         groups.append(PostGroup([], older))  # They opened before the channel was bound, or within a digest.
     for group in groups:
@@ -75,7 +75,7 @@ def add_new_posts(groups: list[PostGroup], entries: Sequence[Entry], now: Snapsh
 
 def present_scene(now: Snapshot) -> list[PostGroup]:
     """For a channel that has not been shown it: one that is newly bound, or has had only a digest."""
-    scene = showing(seen_by(now, SPECTATOR))
+    scene = showing(now.viewer(SPECTATOR))
     return [PostGroup([], picture=scene.picture, caption=scene.title, text=scene.text)] if scene else []
 
 
@@ -113,7 +113,7 @@ def without_old(groups: list[PostGroup]) -> list[PostGroup]:
 
 
 def _add_post(groups: list[PostGroup], entry: Entry, before: Snapshot, after: Snapshot, picture: str) -> None:
-    was, are = (open_rolls(seen_by(each, SPECTATOR)) for each in (before, after))
+    was, are = (open_rolls(each.viewer(SPECTATOR)) for each in (before, after))
     lines = entry.public_lines
     part = GroupedPost(entry.seen, len(lines))
     while part.lasting and lines[part.lasting - 1].open:
@@ -143,6 +143,6 @@ def _add_post(groups: list[PostGroup], entry: Entry, before: Snapshot, after: Sn
 
 def _answers(entry: Entry, before: Snapshot, rolls: set[int]) -> bool:
     """Did these rolls offer such a command?"""
-    views = open_rolls(seen_by(before, GM))
+    views = open_rolls(before.viewer(GM))
     verbs = {offer.command.split()[0] for roll in rolls for offer in views[roll].offers}
     return entry.command.split()[0].lower() in verbs

@@ -7,7 +7,7 @@ from msgspec import structs
 from holodice.bot.drawing import addresses, markup
 from holodice.bot.drawing.addresses import DO, HOME, MISSED, PLAYER, ROLL, RULING, SEE, Address, place
 from holodice.bot.drawing.messages import Button, Message, clip, digest, embedded, plain
-from holodice.bot.drawing.rolls import open_rolls, player_viewer, seen_by, usual_ruling
+from holodice.bot.drawing.rolls import open_rolls, player_viewer, usual_ruling
 from holodice.bot.limits import CONTENT, LARGEST_UPLOAD, MOST_ROWS, ROW
 from holodice.bot.posting.post_groups import PostGroup
 from holodice.engine.language.words import counted, listed
@@ -29,7 +29,7 @@ class PublicView:
     def __init__(self, now: Snapshot, table_tag: str, users: Mapping[int, int]) -> None:
         self.now = now
         self.at = Address(SEE, table=table_tag)
-        viewer = seen_by(now, SPECTATOR)
+        viewer = now.viewer(SPECTATOR)
         self.scene = scene(viewer)
         self.rolls = open_rolls(viewer)
         # An NPC that has been handed to a player goes under that player's character.
@@ -126,7 +126,7 @@ class PublicView:
         if len(buttons) > ROW * MOST_ROWS - 2:
             return [Button("Answer", str(panel), "urgent")]
         made = list(buttons.values())
-        if len(views) == 1 and usual_ruling(seen_by(self.now, GM), views[0].id):
+        if len(views) == 1 and usual_ruling(self.now.viewer(GM), views[0].id):
             # The GM's own label and stamp could tell of secrets, so the public view stands in for both.
             accept = self.at._replace(action=DO, place=place(RULING, views[0].id), key=digest(views[0]))
             made.append(Button("GM: Accept", str(accept), "primary"))

@@ -3,7 +3,6 @@
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from holodice.bot.drawing.rolls import seen_by
 from holodice.engine import changes
 from holodice.engine.journal import Entry
 from holodice.engine.snapshots import Snapshot
@@ -28,7 +27,7 @@ def replay(entries: Sequence[Entry], now: Snapshot) -> Iterator[tuple[Entry, Sna
 
 def new_picture(before: Snapshot, after: Snapshot, seat: Seat) -> Captioned:
     """The scene or handout whose picture has just come into this seat's sight. It is blank if none has."""
-    was, are = (_in_sight(seen_by(each, seat)) for each in (before, after))
+    was, are = (_in_sight(each.viewer(seat)) for each in (before, after))
     return next((are[key] for key in are if key and key not in was), Captioned())
 
 

@@ -12,7 +12,7 @@ from holodice.engine.snapshots import Snapshot
 from holodice.engine.state.characters import Character
 from holodice.engine.state.game import State
 from holodice.engine.state.rolls import Odds
-from holodice.engine.state.seats import Seat, Viewer
+from holodice.engine.state.seats import Seat
 from holodice.engine.views.offers import offered
 from holodice.engine.views.shapes import Offer, PreviewRow
 from holodice.refusal import Refused
@@ -95,7 +95,7 @@ def preview(now: Snapshot, seat: Seat, line: str) -> Preview:
         return made
     made.result = "\n".join([caution, *told] if caution else told)
     if caution and now.state.round:
-        made.offers = offered(Viewer(now.system, now.state, seat, now.head.stamps), "Next round", Round())
+        made.offers = offered(now.viewer(seat), "Next round", Round())
     with suppress(Refused):
         made.odds, made.defending = _odds(now, seat, made.command)
     return made

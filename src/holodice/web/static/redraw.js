@@ -2,6 +2,7 @@
 import { controlsOf, formsWith, isTyped, keyOf, renamedKey, reset } from "./controls.js";
 import { draftOf, renameDrafts, restore } from "./drafts.js";
 import { isEdited, renameEdits } from "./fields.js";
+import { byId, make } from "./page.js";
 
 // Whether the field in hand keeps its value, because the user is typing in it. Its default still follows the server's.
 // A sheet's field with nothing unsaved takes the new value, as after an undo.
@@ -35,8 +36,8 @@ export function redraw(region, html) {
 }
 
 export function redrawCard(html) {
-  const card = Object.assign(document.createElement("template"), { innerHTML: html }).content.firstElementChild;
-  Idiomorph.morph(document.getElementById(card.id), card);
+  const card = make("template", { innerHTML: html }).content.firstElementChild;
+  Idiomorph.morph(byId(card.id), card);
 }
 
 // A new name gives a character's forms new ids. What was open and in hand is found again after `draw`.

@@ -171,9 +171,8 @@ class Sensible(Plain):
 
 def _appeal(foe: Sheet) -> tuple[bool, int]:
     """As a target: being in the open counts first, and then being hurt."""
-    return foe.cover != FULL_COVER, DAMAGE_LEVELS.index(foe.craft.damage) if foe.craft else SEVERITY[
-        foe.wound
-    ]
+    hurt = DAMAGE_LEVELS.index(foe.craft.damage) if foe.craft else SEVERITY[foe.wound]
+    return foe.cover != FULL_COVER, hurt
 
 
 def _is_worth_trying(fight: D6Fight, command: Aid | Stabilize | Shields | Repair) -> bool:
